@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands is the command line. Each command lives in the file of its name, and has a method
+// Run(context.Context, console) error.
+type commands struct {
+}
+
+// console is the three standard streams of one invocation.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// errNonconforming ends a command with exit code 1. The command has already printed why.
+var errNonconforming = errors.New("does not conform")
+
+const (
+	exitConforms = iota
+	exitNonconforming
+	exitCouldNotRun
+)
+
+// Run executes one command line and returns its exit code. Cancelling ctx ends the command and
+// whatever it started.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	helped := false
+	parser := kong.Must(&commands{},
+		kong.Name("fakehost"),
+		kong.Description("A fake of the OpenCode host, and a conformance suite for what runs on it.\n\n"+
+			"Exit codes: 0 conforms, 1 does not, 2 could not run."),
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(console{stdin, stdout, stderr}),
+	)
+	command, err := parser.Parse(args)
+	if helped {
+		return exitConforms
+	}
+	if err == nil {
+		err = command.Run()
+	}
+	switch {
+	case err == nil:
+		return exitConforms
+	case errors.Is(err, errNonconforming):
+		return exitNonconforming
+	default:
+		fmt.Fprintln(stderr, "fakehost:", err)
+		return exitCouldNotRun
+	}
+}

@@ -1,0 +1,36 @@
+package script
+
+// Fault is a way in which the host's API misbehaves. The selectors choose requests or events, and
+// the other fields say what happens to them.
+type Fault struct {
+	// On is an operation, by its v2 name on every dialect. Exactly one of On and Event is set.
+	On string `json:"on,omitempty" yaml:"on,omitempty"`
+	// Event is an event type as it appears on the wire. Only Patch applies to an event.
+	Event string `json:"event,omitempty" yaml:"event,omitempty"`
+	// Session narrows the fault to one session id.
+	Session string `json:"session,omitempty" yaml:"session,omitempty"`
+	// After lets this many matches through first.
+	After int `json:"after,omitempty" yaml:"after,omitempty"`
+	// Times is how often the fault fires. Zero means without end.
+	Times int `json:"times,omitempty" yaml:"times,omitempty"`
+	// Probability is the chance that a match fires, drawn from the host's seed. Zero means always.
+	Probability float64 `json:"probability,omitempty" yaml:"probability,omitempty"`
+
+	// Delay and then Hold keep the request from the host.
+	Delay Duration `json:"delay,omitempty" yaml:"delay,omitempty"`
+	Hold  string   `json:"hold,omitempty"  yaml:"hold,omitempty"`
+	// Status answers in the host's place, with Body: a string as it is, anything else as JSON.
+	Status     int      `json:"status,omitempty"      yaml:"status,omitempty"`
+	Body       any      `json:"body,omitempty"        yaml:"body,omitempty"`
+	RetryAfter Duration `json:"retry_after,omitempty" yaml:"retry_after,omitempty"`
+	// Reset cuts the connection before the host sees the request.
+	Reset bool `json:"reset,omitempty" yaml:"reset,omitempty"`
+	// Empty answers 200 with no body in the host's place.
+	Empty bool `json:"empty,omitempty" yaml:"empty,omitempty"`
+	// Lose lets the request take effect and cuts the connection in place of the answer.
+	Lose bool `json:"lose,omitempty" yaml:"lose,omitempty"`
+	// Missing answers as this version does for a route that it lacks.
+	Missing bool `json:"missing,omitempty" yaml:"missing,omitempty"`
+	// Patch is a JSON Patch (RFC 6902) on the answer or the event.
+	Patch []map[string]any `json:"patch,omitempty" yaml:"patch,omitempty"`
+}

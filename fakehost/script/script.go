@@ -1,0 +1,94 @@
+// Package script describes what the model says and how the host misbehaves. The same values come
+// from a YAML or JSON file, from Go and from TypeScript.
+package script
+
+// FormatVersion is the only value that a script's version key may have.
+const FormatVersion = 1
+
+// Script is everything that a test arranges before it talks to the host.
+type Script struct {
+	// Version is the format version. In Go, zero means FormatVersion.
+	Version  int       `json:"version"            yaml:"version"`
+	Replies  []Reply   `json:"replies,omitempty"  yaml:"replies,omitempty"`
+	Faults   []Fault   `json:"faults,omitempty"   yaml:"faults,omitempty"`
+	Quirks   []string  `json:"quirks,omitempty"   yaml:"quirks,omitempty"`
+	Sessions []Session `json:"sessions,omitempty" yaml:"sessions,omitempty"`
+}
+
+// Reply is what the model does for one session. It belongs to the first session that takes a step
+// from it.
+type Reply struct {
+	// Match is text in one of the session's user prompts. Empty matches every session.
+	Match string `json:"match,omitempty" yaml:"match,omitempty"`
+	// Agent narrows the entry to the sessions of one agent.
+	Agent string `json:"agent,omitempty" yaml:"agent,omitempty"`
+	Steps []Step `json:"steps"           yaml:"steps"`
+}
+
+// Step is the answer to one model request. It streams Say, waits for Delay and then for Hold, and
+// ends with at most one of Tool, Delegate and Fail. A step with none of the three ends the turn.
+type Step struct {
+	Say      string      `json:"say,omitempty"      yaml:"say,omitempty"`
+	Delay    Duration    `json:"delay,omitempty"    yaml:"delay,omitempty"`
+	Hold     string      `json:"hold,omitempty"     yaml:"hold,omitempty"`
+	Tool     *Tool       `json:"tool,omitempty"     yaml:"tool,omitempty"`
+	Delegate *Delegation `json:"delegate,omitempty" yaml:"delegate,omitempty"`
+	Fail     *Failure    `json:"fail,omitempty"     yaml:"fail,omitempty"`
+}
+
+// Tool is a tool call and its result: Output, or Error if that is not empty. A handler registered
+// for the tool's name answers in their place.
+type Tool struct {
+	Name   string         `json:"name"             yaml:"name"`
+	Input  map[string]any `json:"input,omitempty"  yaml:"input,omitempty"`
+	Output string         `json:"output,omitempty" yaml:"output,omitempty"`
+	Error  string         `json:"error,omitempty"  yaml:"error,omitempty"`
+}
+
+// Delegation is a call of the host's own sub-agent tool.
+type Delegation struct {
+	Agent       string `json:"agent"                 yaml:"agent"`
+	Description string `json:"description,omitempty" yaml:"description,omitempty"`
+	Prompt      string `json:"prompt"                yaml:"prompt"`
+	Background  bool   `json:"background,omitempty"  yaml:"background,omitempty"`
+}
+
+// Failure is an HTTP error from the model's provider. The host retries some statuses, and each
+// retry takes the next step.
+type Failure struct {
+	Status     int      `json:"status"                yaml:"status"`
+	Message    string   `json:"message,omitempty"     yaml:"message,omitempty"`
+	RetryAfter Duration `json:"retry_after,omitempty" yaml:"retry_after,omitempty"`
+}
+
+// Session is an idle session that exists before the test begins. Loading it announces nothing.
+type Session struct {
+	// ID starts with "ses". Empty lets the host choose.
+	ID       string    `json:"id,omitempty"       yaml:"id,omitempty"`
+	Parent   string    `json:"parent,omitempty"   yaml:"parent,omitempty"`
+	Title    string    `json:"title,omitempty"    yaml:"title,omitempty"`
+	Agent    string    `json:"agent,omitempty"    yaml:"agent,omitempty"`
+	Messages []Message `json:"messages,omitempty" yaml:"messages,omitempty"`
+	Todos    []Todo    `json:"todos,omitempty"    yaml:"todos,omitempty"`
+}
+
+// Message is one entry of a preloaded transcript. Exactly one of User, Synthetic and Assistant is
+// set, except that an assistant message with a Tool or an Error needs no text.
+type Message struct {
+	User      string `json:"user,omitempty"      yaml:"user,omitempty"`
+	Synthetic string `json:"synthetic,omitempty" yaml:"synthetic,omitempty"`
+	Assistant string `json:"assistant,omitempty" yaml:"assistant,omitempty"`
+	// Tool makes the message a step that ended in this call.
+	Tool *Tool `json:"tool,omitempty" yaml:"tool,omitempty"`
+	// Error makes the message a step that the provider failed.
+	Error string `json:"error,omitempty" yaml:"error,omitempty"`
+	// Unfinished leaves the message without a finish reason or a completion time.
+	Unfinished bool `json:"unfinished,omitempty" yaml:"unfinished,omitempty"`
+}
+
+// Todo is one item of a session's todo list. Only 1.19.5 has a route for it.
+type Todo struct {
+	Content  string `json:"content"            yaml:"content"`
+	Status   string `json:"status"             yaml:"status"`
+	Priority string `json:"priority,omitempty" yaml:"priority,omitempty"`
+}
