@@ -1,0 +1,89 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The names of the quirks. Quirks describes them.
+const (
+	LateBusy                = "late-busy"
+	LingeringBusy           = "lingering-busy"
+	DuplicateIdle           = "duplicate-idle"
+	IdleBeforeError         = "idle-before-error"
+	MissingIdle             = "missing-idle"
+	AcceptedNotRun          = "accepted-not-run"
+	EndlessRetry            = "endless-retry"
+	Restart                 = "restart"
+	StreamCloses            = "stream-closes"
+	StreamHeartbeatsOnly    = "stream-heartbeats-only"
+	StreamDropsMessages     = "stream-drops-messages"
+	StreamGap               = "stream-gap"
+	StreamHalfOpen          = "stream-half-open"
+	NestedErrors            = "nested-errors"
+	InterruptWithoutVerdict = "interrupt-without-verdict"
+	PromptWithoutID         = "prompt-without-id"
+	ForeignInboxIDs         = "foreign-inbox-ids"
+	ChildBodyMissing        = "child-body-missing"
+)
+
+// QuirkLag is how long late-busy, lingering-busy and idle-before-error last, on the host's clock.
+const QuirkLag = 500 * time.Millisecond
+
+// Quirk is behaviour of the host that has broken an integration, and that the fake shows on demand.
+type Quirk struct {
+	Name string `json:"name"`
+	// Versions are those on which the fake can show it.
+	Versions    []string `json:"versions"`
+	Description string   `json:"description"`
+	// Source starts with Recorded or Reported, and says where.
+	Source string `json:"source"`
+}
+
+// Quirks lists every quirk.
+func Quirks() []Quirk {
+	const (
+		recorded = Recorded + " on 1.19.5"
+		upstream = Reported + " in anomalyco/opencode "
+		plugin   = Reported + " by a plugin's authors"
+	)
+	all := VersionNames()
+	v2 := slices.DeleteFunc(VersionNames(), func(name string) bool { return numbers(name)[0] != 2 })
+	return []Quirk{
+		{LateBusy, all, "A session still looks idle for " + QuirkLag.String() + " after its prompt was accepted.", recorded},
+		{LingeringBusy, all, "A session still looks busy for " + QuirkLag.String() + " after its reply was stored.", upstream + "#35472"},
+		{DuplicateIdle, all, "The end of one run is announced twice.", recorded},
+		{IdleBeforeError, all, "The end of a failed run is announced " + QuirkLag.String() + " before its error is stored.", recorded},
+		{MissingIdle, all, "The end of a child's run is never announced.", plugin},
+		{AcceptedNotRun, all, "A prompt is accepted and stored, but no turn starts.", upstream + "#32010, #46842"},
+		{EndlessRetry, all, "A provider's 429 is retried without end, and the parent is told nothing.", upstream + "#44931"},
+		{Restart, all, "The host restarts: runs are forgotten and streams cut, while transcripts stay.", upstream + "#43093"},
+		{StreamCloses, all, "The event stream ends right after its greeting.", upstream + "#26697"},
+		{StreamHeartbeatsOnly, all, "The event stream stays open and carries nothing but heartbeats.", upstream + "#46733"},
+		{StreamDropsMessages, all, "The event stream carries status events but no message events.", upstream + "#27966"},
+		{StreamGap, all, "The event stream is cut, and what was missed is not replayed on reconnect.", upstream + "#25657"},
+		{StreamHalfOpen, all, "The event stream falls silent, with no error, end or heartbeat.", upstream + "#47571"},
+		{NestedErrors, all, "Errors come as {name,data:{message,ref}}, as {error:{message}} or as a bare string.", plugin},
+		{InterruptWithoutVerdict, all, "The answer to an interrupt has no boolean.", plugin},
+		{PromptWithoutID, v2, "The answer to a steer names no inbox item.", plugin},
+		{ForeignInboxIDs, v2, "The inbox lists items whose ids do not start with msg_.", plugin},
+		{ChildBodyMissing, all, "A settled child's context has no assistant text.", plugin},
+	}
+}
+
+// AppliesTo reports whether the fake can show the quirk as that version.
+func (q Quirk) AppliesTo(version string) bool { return slices.Contains(q.Versions, version) }
+
+// LookupQuirk finds a quirk by its name. The error lists the valid names.
+func LookupQuirk(name string) (Quirk, error) {
+	var names []string
+	for _, q := range Quirks() {
+		if q.Name == name {
+			return q, nil
+		}
+		names = append(names, q.Name)
+	}
+	return Quirk{}, fmt.Errorf("unknown quirk %q; valid: %s", name, strings.Join(names, ", "))
+}

@@ -1,0 +1,88 @@
+// Package catalog holds facts about the OpenCode host: its versions, their routes, and the quirks
+// that have broken integrations. It has no behaviour of the host's.
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Newest is the newest recorded version, and the default wherever one version is meant.
+const Newest = "2.2.5"
+
+// The kinds of evidence for a version.
+const (
+	// Recorded means that the fake is compared with that version's binary.
+	Recorded = "recorded"
+	// Reported means that the shapes come from a plugin's notes, and the binary cannot be had.
+	Reported = "reported"
+)
+
+// Version is a release of the host that the fake can speak as.
+type Version struct {
+	Name string `json:"name"`
+	// Generation is 1 or 2. The two share neither routes nor event types.
+	Generation int `json:"generation"`
+	// Evidence is Recorded or Reported.
+	Evidence string `json:"evidence"`
+	// Marks says in a line what sets the version apart.
+	Marks string `json:"marks"`
+}
+
+// Versions lists the versions, newest first.
+func Versions() []Version {
+	return []Version{
+		{"2.2.5", 2, Recorded, "routes under /api, an inbox, and session.execution.* events in place of session.idle"},
+		{"2.1.2", 2, Recorded, "as 2.2.5, but a session has no time.busy"},
+		{"2.0.20", 2, Reported, "as 2.0.18, but context items are {id,role,metadata,content} and have no time"},
+		{"2.0.18", 2, Reported, "2.1.2's routes, with flat context items, session.idle for a top-level session and no settle event for a background child"},
+		{"1.19.5", 1, Recorded, "routes under /session, {info,parts} messages, session.status and session.idle events, and HTML for an unknown route"},
+	}
+}
+
+// VersionNames lists the names of Versions, in that order.
+func VersionNames() []string {
+	var names []string
+	for _, v := range Versions() {
+		names = append(names, v.Name)
+	}
+	return names
+}
+
+// LookupVersion finds a version by its name. The error lists the valid names.
+func LookupVersion(name string) (Version, error) {
+	for _, v := range Versions() {
+		if v.Name == name {
+			return v, nil
+		}
+	}
+	return Version{}, fmt.Errorf("unknown host version %q; valid: %s", name, strings.Join(VersionNames(), ", "))
+}
+
+// Nearest returns the version to compare a release with: the newest of its generation that is not
+// newer than the release, or else that generation's oldest. A release of an unknown generation, or
+// one that is not three numbers, gets Newest.
+func Nearest(release string) Version {
+	wanted := numbers(release)
+	nearest := Versions()[0]
+	for _, v := range Versions() {
+		if v.Generation != wanted[0] {
+			continue
+		}
+		nearest = v
+		if slices.Compare(numbers(v.Name), wanted) <= 0 {
+			break
+		}
+	}
+	return nearest
+}
+
+// numbers reads "1.2.3", "v1.2.3" or "1.2.3-beta". Anything else is 0.0.0.
+func numbers(release string) []int {
+	n := make([]int, 3)
+	if _, err := fmt.Sscanf(strings.TrimPrefix(release, "v"), "%d.%d.%d", &n[0], &n[1], &n[2]); err != nil {
+		clear(n)
+	}
+	return n
+}

@@ -1,0 +1,175 @@
+// Package journal records what a host was asked, what it answered and what it announced, in one
+// order. It is bounded, and says how much it has dropped.
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/clock"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// A journal drops its oldest entries to stay within MaxEntries and MaxBytes.
+const (
+	MaxEntries = 100_000
+	MaxBytes   = 64 << 20
+	// MaxBody keeps one large body from pushing out the history. A larger one is left out.
+	MaxBody = 1 << 20
+)
+
+// ErrClosed ends an Await when the journal is closed.
+var ErrClosed = errors.New("the host was closed")
+
+// Journal is safe for concurrent use. It keeps the byte slices that it is given, so the caller must
+// not change them afterwards. What it hands out is a copy.
+type Journal struct {
+	clock  clock.Clock
+	closed chan struct{}
+	close  func()
+
+	mu      sync.Mutex
+	entries []*Entry // entries[i].Seq == dropped + i + 1
+	dropped int
+	bytes   int
+	waiters []*waiter
+}
+
+type waiter struct {
+	filter Filter
+	found  chan Entry
+}
+
+// Page is the result of a Read.
+type Page struct {
+	Entries []Entry `json:"entries"`
+	// Dropped counts the entries lost since the last reset, whatever the filter. They are those
+	// with a Seq up to Dropped.
+	Dropped int `json:"dropped"`
+	// Last is the Seq of the newest entry, whatever the filter.
+	Last int `json:"last"`
+}
+
+// New returns an empty journal that takes its times from c.
+func New(c clock.Clock) *Journal {
+	closed := make(chan struct{})
+	return &Journal{clock: c, closed: closed, close: sync.OnceFunc(func() { close(closed) })}
+}
+
+// AddEvent records an event.
+func (j *Journal) AddEvent(session, typ, id string, raw []byte) {
+	j.Add(Entry{Kind: Event, Session: session, Type: typ, EventID: id, Event: raw})
+}
+
+// Ticket stands for a request that awaits its answer.
+type Ticket struct{ entry *Entry }
+
+// Add records an entry, and sets its Seq and Time. A request is pending until Answer.
+func (j *Journal) Add(e Entry) Ticket {
+	e.Request, e.Event = e.keep(e.Request), e.keep(e.Event)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	e.Seq, e.Time = j.last()+1, j.clock.Now()
+	j.entries = append(j.entries, &e)
+	j.changed(&e, e.size())
+	return Ticket{&e}
+}
+
+// Answer ends a request, once. It does nothing if the request has been dropped since.
+func (j *Journal) Answer(t Ticket, status int, body []byte, retryAfter time.Duration) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	e := t.entry
+	if i := e.Seq - j.dropped - 1; i < 0 || i >= len(j.entries) || j.entries[i] != e {
+		return
+	}
+	e.Status, e.Response, e.RetryAfter = status, e.keep(body), script.Duration(retryAfter)
+	e.Answered, e.AnsweredAfter = j.clock.Now(), j.last()
+	j.changed(e, len(e.Response))
+}
+
+func (j *Journal) last() int { return j.dropped + len(j.entries) }
+
+// changed wakes those who wait for e, and makes room for the bytes by which it grew.
+func (j *Journal) changed(e *Entry, grown int) {
+	j.waiters = slices.DeleteFunc(j.waiters, func(w *waiter) bool {
+		if !w.filter.matches(e) {
+			return false
+		}
+		w.found <- *e
+		return true
+	})
+	j.bytes += grown
+	for len(j.entries) > MaxEntries || j.bytes > MaxBytes {
+		j.bytes -= j.entries[0].size()
+		j.entries[0] = nil
+		j.entries = j.entries[1:]
+		j.dropped++
+	}
+}
+
+// after returns the stored entries whose Seq is greater than seq.
+func (j *Journal) after(seq int) []*Entry {
+	return j.entries[min(max(seq, j.dropped), j.last())-j.dropped:]
+}
+
+// Read returns the entries that match, oldest first.
+func (j *Journal) Read(f Filter) Page {
+	j.mu.Lock()
+	page := Page{Entries: []Entry{}, Dropped: j.dropped, Last: j.last()}
+	for _, e := range j.after(f.After) {
+		if f.matches(e) {
+			page.Entries = append(page.Entries, *e)
+		}
+	}
+	j.mu.Unlock()
+	for i := range page.Entries {
+		page.Entries[i].detach()
+	}
+	return page
+}
+
+// Await returns the first entry that matches, and waits for one if there is none yet. A request
+// matches as soon as it arrives, unless the filter asks for Answered.
+func (j *Journal) Await(ctx context.Context, f Filter) (Entry, error) {
+	w := &waiter{filter: f, found: make(chan Entry, 1)}
+	j.mu.Lock()
+	stored := j.after(f.After)
+	if i := slices.IndexFunc(stored, f.matches); i >= 0 {
+		e := *stored[i]
+		j.mu.Unlock()
+		e.detach()
+		return e, nil
+	}
+	j.waiters = append(j.waiters, w)
+	j.mu.Unlock()
+
+	var err error
+	select {
+	case e := <-w.found:
+		e.detach()
+		return e, nil
+	case <-j.closed:
+		err = ErrClosed
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.waiters = slices.DeleteFunc(j.waiters, func(other *waiter) bool { return other == w })
+	return Entry{}, fmt.Errorf("no journal entry matches %+v: %w", f, err)
+}
+
+// Reset empties the journal, and counts from 1 again. Those who wait go on waiting.
+func (j *Journal) Reset() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.entries, j.dropped, j.bytes = nil, 0, 0
+}
+
+// Close ends every Await, now and later, that finds no entry. The journal can still be read.
+func (j *Journal) Close() { j.close() }
