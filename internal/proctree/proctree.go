@@ -1,0 +1,62 @@
+// Package proctree runs a command so that it can be ended together with everything it started.
+package proctree
+
+import (
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// pipeDelay bounds the wait for output pipes that a descendant keeps open after the command exits.
+const pipeDelay = 500 * time.Millisecond
+
+// Tree is a running command and its descendants. Call End even if the command exits by itself.
+type Tree struct {
+	cmd  *exec.Cmd
+	done chan struct{}
+	err  error
+	end  sync.Once
+}
+
+// Start starts cmd in a process group of its own, so a terminal's Ctrl-C reaches only the caller.
+// The tree owns cmd.Wait.
+func Start(cmd *exec.Cmd) (*Tree, error) {
+	cmd.SysProcAttr = ownGroup()
+	cmd.WaitDelay = pipeDelay
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	t := &Tree{cmd: cmd, done: make(chan struct{})}
+	go func() {
+		defer close(t.done)
+		if t.err = cmd.Wait(); cmd.ProcessState != nil && cmd.ProcessState.Success() {
+			t.err = nil // a pipe left open by a descendant is not the command's failure
+		}
+	}()
+	return t, nil
+}
+
+// Done is closed once the command itself has exited and its output has been copied.
+func (t *Tree) Done() <-chan struct{} { return t.done }
+
+// Wait blocks until Done, and returns nil if the command exited with status 0.
+func (t *Tree) Wait() error {
+	<-t.done
+	return t.err
+}
+
+// End asks the tree to terminate, gives the command grace to exit, and then kills what is left. It
+// returns once the command is gone, and may be called again.
+func (t *Tree) End(grace time.Duration) {
+	t.end.Do(func() {
+		pid := t.cmd.Process.Pid
+		strays := descendants(pid)
+		terminate(pid)
+		select {
+		case <-t.done:
+		case <-time.After(grace):
+		}
+		kill(pid, strays)
+		<-t.done
+	})
+}
