@@ -1,0 +1,48 @@
+package script
+
+// The points at which the host can hand a Call to the test's code. A plugin's hooks hang on them.
+const (
+	// PointPrompt comes before a prompt is stored. Input is the request's body, and empty if the
+	// host wrote the prompt itself. Text and Agent take effect, as do Input["parts"] on v1 and
+	// Metadata["delivery"] on v2. An Error refuses the prompt.
+	PointPrompt = "prompt"
+	// PointModel comes before each model request, with Metadata["attempt"]. An Error fails the run.
+	PointModel = "model"
+	// PointText comes when a step's text is whole. Text takes effect.
+	PointText = "text"
+	// PointToolBefore comes before a tool runs. The tool gets the changed Input, while the
+	// transcript keeps the model's. An Error fails the call, and the other two points are left out.
+	PointToolBefore = "tool.before"
+	// PointTool runs the tool. Output and Error arrive as the script has them. They take effect,
+	// as do Title and Metadata.
+	PointTool = "tool"
+	// PointToolAfter comes before a tool's result is stored, and may change it likewise.
+	PointToolAfter = "tool.after"
+	// PointCompact comes before a compaction. Text is the summary, and takes effect.
+	PointCompact = "compact"
+	// PointIdle comes before a run succeeds. Input that is admitted meanwhile continues the run.
+	// Metadata["background"] lists the session's running background children.
+	PointIdle = "idle"
+)
+
+// Points lists the points in the order in which a turn meets them.
+func Points() []string {
+	return []string{PointPrompt, PointModel, PointText, PointToolBefore, PointTool, PointToolAfter, PointCompact, PointIdle}
+}
+
+// Call is a moment at which the host waits for the test's code. The code answers with the same
+// value, changed or not; each point says which changes take effect.
+type Call struct {
+	Point     string         `json:"point"`
+	SessionID string         `json:"sessionID"`
+	Agent     string         `json:"agent,omitempty"`
+	MessageID string         `json:"messageID,omitempty"`
+	CallID    string         `json:"callID,omitempty"`
+	Tool      string         `json:"tool,omitempty"`
+	Input     map[string]any `json:"input,omitempty"`
+	Text      string         `json:"text,omitempty"`
+	Title     string         `json:"title,omitempty"`
+	Output    string         `json:"output,omitempty"`
+	Error     string         `json:"error,omitempty"`
+	Metadata  map[string]any `json:"metadata,omitempty"`
+}
