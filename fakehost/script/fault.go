@@ -1,5 +1,11 @@
 package script
 
+import (
+	"encoding/json"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+)
+
 // Fault is a way in which the host's API misbehaves. The selectors choose requests or events, and
 // the other fields say what happens to them.
 type Fault struct {
@@ -33,4 +39,24 @@ type Fault struct {
 	Missing bool `json:"missing,omitempty" yaml:"missing,omitempty"`
 	// Patch is a JSON Patch (RFC 6902) on the answer or the event.
 	Patch []map[string]any `json:"patch,omitempty" yaml:"patch,omitempty"`
+}
+
+// Apply returns a JSON document after the fault's patch.
+func (f Fault) Apply(document []byte) ([]byte, error) {
+	patch, err := f.compilePatch()
+	if err != nil {
+		return nil, err
+	}
+	options := jsonpatch.NewApplyOptions()
+	options.EscapeHTML = false
+	options.AccumulatedCopySizeLimit = MaxSize // each "copy" can double the document
+	return patch.ApplyWithOptions(document, options)
+}
+
+func (f Fault) compilePatch() (jsonpatch.Patch, error) {
+	text, err := json.Marshal(f.Patch)
+	if err != nil {
+		return nil, err
+	}
+	return jsonpatch.DecodePatch(text)
 }

@@ -39,11 +39,19 @@ type Unused struct {
 
 // NewPlayer returns a player at the start of replies, which the caller must not change afterwards.
 func NewPlayer(replies []Reply) *Player {
-	p := &Player{entries: make([]entry, len(replies)), sessions: map[string]*progress{}}
-	for i, reply := range replies {
-		p.entries[i].Reply = reply
-	}
+	p := &Player{sessions: map[string]*progress{}}
+	p.Add(replies...)
 	return p
+}
+
+// Add appends entries and keeps the progress of the others. Earlier prompts match the new entries.
+func (p *Player) Add(replies ...Reply) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, reply := range replies {
+		p.entries = append(p.entries, entry{Reply: reply})
+	}
+	clear(p.sessions)
 }
 
 // Next takes a step from the first entry that matches the session, has a step left and belongs to

@@ -1,0 +1,91 @@
+// Package front is the one middleware that journals requests and applies faults. It stands before
+// the fake, or before a reverse proxy to the real host, and behaves alike in both places.
+package front
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"github.com/hostconform/hostconform/fakehost/clock"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// ActorHeader marks a request as not coming from the code under test. Such a request meets no
+// fault, and is journalled with the header's value as its actor.
+const ActorHeader = "X-Fakehost-Actor"
+
+// MaxRequestBody is the size above which a request is refused with 413. It leaves room for a prompt
+// with several images inlined.
+const MaxRequestBody = 32 << 20
+
+// Config is what a Front shares with the host behind it. Version, Clock, Holds and Journal are
+// required, and stay the caller's to reset and close.
+type Config struct {
+	// Version is a name from the catalogue. It decides which operation a request is.
+	Version string
+	Clock   clock.Clock
+	Holds   *script.Holds
+	Journal *journal.Journal
+	// Seed decides which matches of a fault with a probability fire.
+	Seed uint64
+	// Proxied says that the host never calls Event. The front then takes the events from the
+	// streams that pass through it, so at least one must be open. Each event is journalled and
+	// patched once, however many streams carry it.
+	Proxied bool
+}
+
+// Front is safe for concurrent use.
+type Front struct {
+	config Config
+
+	mu       sync.Mutex
+	random   *rand.Rand
+	added    []*Handle     // by AddFault; these are asked first
+	scripted []*Handle     // by SetFaults
+	ended    chan struct{} // closed by Reset, which replaces it, and by Close
+	closed   bool
+	streams  []*stream
+	relayed  map[eventKey][]byte // with Proxied, the events seen, and their bytes if patched
+}
+
+// New returns a front with no faults.
+func New(config Config) *Front {
+	f := &Front{config: config}
+	f.begin()
+	return f
+}
+
+func (f *Front) begin() {
+	f.random = rand.New(rand.NewPCG(f.config.Seed, 0))
+	f.ended = make(chan struct{})
+	f.relayed = map[eventKey][]byte{}
+}
+
+// Reset removes every fault, cuts the requests that a fault keeps waiting, and starts the random
+// sequence again.
+func (f *Front) Reset() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.closed {
+		f.end()
+		f.begin()
+	}
+}
+
+// Close removes every fault, and cuts the requests that a fault keeps waiting.
+func (f *Front) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.closed {
+		f.end()
+		f.closed = true
+	}
+}
+
+func (f *Front) end() {
+	retire(f.added...)
+	retire(f.scripted...)
+	f.added, f.scripted = nil, nil
+	close(f.ended)
+}

@@ -1,0 +1,35 @@
+package front
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/journal"
+)
+
+// secretOperations are the words in the names of operations whose bodies carry keys, tokens or an
+// environment.
+var secretOperations = []string{"auth", "credential", "integration", "config", "provider", "mcp", "pty", "persistentPty", "environment", "pair", "connect"}
+
+// secretParameter matches a query parameter that carries a credential, as in ?auth_token=….
+var secretParameter = regexp.MustCompile(`(?i)((?:^|&)[^=&]*(?:auth|token|ticket|password|secret|key)[^=&]*=)[^&]*`)
+
+// redact takes credentials out of a request's entry, and reports whether the answer may hold some.
+// A request on an unknown route loses its body too: it may be another version's route for keys.
+func redact(e *journal.Entry, route catalog.Route) (secret bool) {
+	if e.Query != "" {
+		e.Query = secretParameter.ReplaceAllString(e.Query, "${1}redacted")
+	}
+	for word := range strings.SplitSeq(route.Op, ".") {
+		secret = secret || slices.Contains(secretOperations, word)
+	}
+	if secret || route.Op == "" && len(e.Request) > 0 {
+		e.Request, e.Omitted = nil, true
+	}
+	if route.Op == "server.connect" { // the path holds a pairing code
+		e.Path = route.Path
+	}
+	return secret
+}

@@ -1,0 +1,207 @@
+package front
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// Wrap puts the front before a host. An answer is in the journal before the client sees any of it.
+// For that the front buffers every answer but an event stream.
+func (f *Front) Wrap(host http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		route, params, _ := catalog.Resolve(f.config.Version, r.Method, r.URL.Path)
+		x := &exchange{front: f, client: w, actor: r.Header.Get(ActorHeader)}
+		body, err := takeBody(w, r)
+		entry := journal.Entry{
+			Kind: journal.Request, Actor: x.actor, Op: route.Op, Session: params.Get("sessionID"),
+			Method: r.Method, Path: r.URL.Path, Query: r.URL.RawQuery, Request: body,
+		}
+		if route.Op == "session.list" && entry.Session == "" {
+			entry.Session = r.URL.Query().Get("parentID")
+		}
+		x.secret = redact(&entry, route)
+		defer x.finish()
+		if err != nil {
+			x.ticket = f.config.Journal.Add(entry)
+			x.refuse(err)
+			return
+		}
+		x.arrive(entry, route)
+		if x.fault == nil {
+			host.ServeHTTP(x, r)
+			x.deliver()
+		} else {
+			x.misbehave(host, r)
+		}
+	})
+}
+
+// takeBody reads the request's body, and leaves it in place for the host.
+func takeBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	if r.Body == nil || r.Body == http.NoBody {
+		return nil, nil
+	}
+	if r.ContentLength > MaxRequestBody {
+		return nil, &http.MaxBytesError{Limit: MaxRequestBody}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxRequestBody))
+	if err != nil {
+		return nil, err
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	return body, nil
+}
+
+func (x *exchange) refuse(err error) {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		x.answer(http.StatusRequestEntityTooLarge, message(fmt.Sprintf("the request body is over the limit of %d MiB", MaxRequestBody>>20)))
+	} else {
+		x.answer(http.StatusBadRequest, message("the request body could not be read: "+err.Error()))
+	}
+	x.deliver()
+}
+
+func message(text string) any { return map[string]string{"message": text} }
+
+// arrive picks the request's fault and journals the request. A delay starts before the entry is
+// there, so a test that has seen the entry can advance the clock past it.
+func (x *exchange) arrive(entry journal.Entry, route catalog.Route) {
+	f := x.front
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if x.actor == "" && route.Op != "" {
+		x.fault = f.pick(entry.Session, func(fault *script.Fault) bool { return route.Covers(fault.On) })
+	}
+	if x.fault != nil {
+		entry.Fault, x.ended = label(x.fault), f.ended
+		if x.fault.Delay > 0 {
+			x.delayed = make(chan struct{})
+			x.stopDelay = f.config.Clock.AfterFunc(time.Duration(x.fault.Delay), func() { close(x.delayed) })
+		}
+	}
+	x.ticket = f.config.Journal.Add(entry)
+}
+
+// misbehave serves a request on which a fault has fired.
+func (x *exchange) misbehave(host http.Handler, r *http.Request) {
+	fault := x.fault
+	if !x.linger(r) || fault.Reset {
+		x.cut()
+		return
+	}
+	switch {
+	case fault.Status != 0:
+		x.failWith(fault)
+	case fault.Empty:
+		x.WriteHeader(http.StatusOK)
+	case fault.Missing:
+		// The host knows best what it answers for a route that it lacks.
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = "/api/no/such/route", ""
+		host.ServeHTTP(x, r)
+	default:
+		host.ServeHTTP(x, r)
+	}
+	if fault.Lose {
+		x.cut()
+		return
+	}
+	if len(fault.Patch) > 0 && !x.recorded && len(x.body) > 0 {
+		x.patchAnswer()
+	}
+	x.deliver()
+}
+
+// linger waits for the fault's delay and then for its hold. It reports false if the client left, or
+// the front was reset or closed: the request then never reaches the host.
+func (x *exchange) linger(r *http.Request) bool {
+	passes := func(gate <-chan struct{}) bool {
+		select {
+		case <-gate:
+		case <-x.ended:
+		case <-r.Context().Done():
+		}
+		select {
+		case <-x.ended:
+			return false
+		default:
+			return r.Context().Err() == nil
+		}
+	}
+	if x.delayed != nil {
+		defer x.stopDelay()
+		if !passes(x.delayed) {
+			return false
+		}
+	}
+	if x.fault.Hold == "" {
+		return true
+	}
+	released := make(chan struct{})
+	waiting, cancel := x.front.config.Holds.Reach(x.fault.Hold, func() { close(released) })
+	defer cancel()
+	return !waiting || passes(released)
+}
+
+// failWith answers in the host's place. Retry-After has whole seconds, so it is rounded up.
+func (x *exchange) failWith(fault *script.Fault) {
+	if fault.RetryAfter > 0 {
+		seconds := (time.Duration(fault.RetryAfter) + time.Second - 1) / time.Second
+		x.Header().Set("Retry-After", strconv.FormatInt(int64(seconds), 10))
+	}
+	body := fault.Body
+	if body == nil {
+		body = message(http.StatusText(fault.Status))
+	}
+	x.answer(fault.Status, body)
+}
+
+// answer replaces the buffered answer: a string as it is, anything else as JSON.
+func (x *exchange) answer(status int, body any) {
+	if text, ok := body.(string); ok {
+		x.body = []byte(text)
+	} else {
+		x.body, _ = json.Marshal(body) // Fault.Validate has marshalled it before
+	}
+	x.status = status
+	x.Header().Del("Content-Length")
+	if json.Valid(x.body) {
+		x.Header().Set("Content-Type", "application/json")
+	}
+}
+
+// patchAnswer applies the fault's patch. An error that it does not fit is left as it is. A success
+// that it does not fit is a mistake in the test, and must not pass for an answer with no drift.
+func (x *exchange) patchAnswer() {
+	patched, err := x.fault.Apply(x.body)
+	switch {
+	case err == nil:
+		x.answer(x.status, string(patched))
+	case x.status < http.StatusBadRequest:
+		x.answer(http.StatusInternalServerError, message("fakehost: the fault's patch does not fit the answer: "+err.Error()))
+	}
+}
+
+// cut ends the connection with a TCP reset in place of an answer.
+func (x *exchange) cut() {
+	x.finish()
+	conn, _, err := http.NewResponseController(x.client).Hijack()
+	if err != nil {
+		panic(http.ErrAbortHandler)
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetLinger(0) // without it the connection still ends, only more politely
+	}
+	conn.Close()
+}

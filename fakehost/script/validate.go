@@ -1,0 +1,187 @@
+package script
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+)
+
+// invalid is a mistake in a value, with the keys (strings) and indexes (ints) that lead to it.
+type invalid struct {
+	path []any
+	err  error
+}
+
+func (e *invalid) Error() string {
+	var path strings.Builder
+	for _, step := range e.path {
+		if _, isIndex := step.(int); isIndex {
+			fmt.Fprintf(&path, "[%d]", step)
+		} else {
+			fmt.Fprintf(&path, ".%s", step)
+		}
+	}
+	return strings.TrimPrefix(path.String(), ".") + ": " + e.err.Error()
+}
+
+func (e *invalid) Unwrap() error { return e.err }
+
+// under places a mistake below a key or an index. It returns nil for nil.
+func under(step any, err error) error {
+	if err == nil {
+		return nil
+	}
+	if inner, ok := errors.AsType[*invalid](err); ok {
+		return &invalid{append([]any{step}, inner.path...), inner.err}
+	}
+	return &invalid{[]any{step}, err}
+}
+
+// each returns the first mistake in a list.
+func each[T any](key string, list []T, validate func(T) error) error {
+	for i, item := range list {
+		if err := validate(item); err != nil {
+			return under(key, under(i, err))
+		}
+	}
+	return nil
+}
+
+// demand returns a mistake unless the condition holds.
+func demand(condition bool, format string, args ...any) error {
+	if condition {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
+
+func count(conditions ...bool) (n int) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+// Validate returns the first mistake in the script, with the path to it.
+func (s Script) Validate() error {
+	ids := map[string]bool{}
+	return cmp.Or(
+		under("version", demand(s.Version == 0 || s.Version == FormatVersion, unknownVersion, s.Version)),
+		each("replies", s.Replies, Reply.Validate),
+		each("faults", s.Faults, Fault.Validate),
+		each("quirks", s.Quirks, func(name string) error { return errorOf(catalog.LookupQuirk(name)) }),
+		each("sessions", s.Sessions, func(session Session) error {
+			taken := session.ID != "" && ids[session.ID]
+			ids[session.ID] = true
+			return cmp.Or(under("id", demand(!taken, "%q is used twice", session.ID)), session.Validate())
+		}),
+	)
+}
+
+const unknownVersion = "unknown script version %v; valid: 1"
+
+// Validate returns the first mistake in the entry.
+func (r Reply) Validate() error {
+	return cmp.Or(demand(len(r.Steps) > 0, "an entry needs at least one step"), each("steps", r.Steps, Step.Validate))
+}
+
+// Validate returns the first mistake in the step.
+func (s Step) Validate() error {
+	switch {
+	case count(s.Tool != nil, s.Delegate != nil, s.Fail != nil) > 1:
+		return errors.New("a step has at most one of tool, delegate and fail")
+	case s.Delay < 0:
+		return notNegative("delay", s.Delay)
+	case s.Tool != nil:
+		return under("tool", s.Tool.validate())
+	case s.Delegate != nil:
+		return under("delegate", s.Delegate.Validate())
+	case s.Fail != nil:
+		return under("fail", s.Fail.Validate())
+	}
+	return nil
+}
+
+func notNegative[N int | Duration](key string, n N) error {
+	return under(key, demand(n >= 0, "must not be negative"))
+}
+
+func (t Tool) validate() error {
+	return cmp.Or(demand(t.Name != "", "a tool needs a name"), under("input", errorOf(json.Marshal(t.Input))))
+}
+
+// Validate returns the first mistake in the delegation.
+func (d Delegation) Validate() error {
+	return demand(d.Agent != "" && d.Prompt != "", "a delegation needs an agent and a prompt")
+}
+
+// Validate returns the first mistake in the failure.
+func (f Failure) Validate() error {
+	return cmp.Or(
+		under("status", demand(f.Status >= 400 && f.Status <= 599, "%d is not an HTTP error status; valid: 400 to 599", f.Status)),
+		notNegative("retry_after", f.RetryAfter),
+	)
+}
+
+// Validate returns the first mistake in the session.
+func (s Session) Validate() error {
+	return cmp.Or(
+		under("id", validSessionID(s.ID)),
+		under("parent", validSessionID(s.Parent)),
+		each("messages", s.Messages, Message.validate),
+		each("todos", s.Todos, func(t Todo) error {
+			return demand(t.Content != "" && t.Status != "", "a todo needs content and a status")
+		}),
+	)
+}
+
+func validSessionID(id string) error {
+	return demand(id == "" || strings.HasPrefix(id, "ses"), `%q is not a session id, which starts with "ses"`, id)
+}
+
+func (m Message) validate() error {
+	assistant := m.Assistant != "" || m.Tool != nil || m.Error != "" || m.Unfinished
+	if count(m.User != "", m.Synthetic != "", assistant) != 1 {
+		return errors.New("a message has exactly one of user, synthetic and assistant; tool, error and unfinished go with assistant")
+	}
+	if m.Tool != nil {
+		return under("tool", m.Tool.validate())
+	}
+	return nil
+}
+
+// Validate returns the first mistake in the fault.
+func (f Fault) Validate() error {
+	answers := count(f.Status != 0, f.Reset, f.Empty, f.Lose, f.Missing, len(f.Patch) > 0)
+	waits := f.Delay != 0 || f.Hold != ""
+	var operation error
+	if f.On != "" {
+		_, operation = catalog.LookupOperation(f.On)
+	}
+	return cmp.Or(
+		demand((f.On == "") != (f.Event == ""), "a fault has exactly one of on and event"),
+		under("on", operation),
+		under("session", validSessionID(f.Session)),
+		notNegative("after", f.After),
+		notNegative("times", f.Times),
+		notNegative("delay", f.Delay),
+		notNegative("retry_after", f.RetryAfter),
+		under("probability", demand(f.Probability >= 0 && f.Probability <= 1, "%v is not between 0 and 1", f.Probability)),
+		under("status", demand(f.Status == 0 || f.Status >= 200 && f.Status <= 599, "%d is not an HTTP status; valid: 200 to 599", f.Status)),
+		demand(f.Status != 0 || f.Body == nil && f.RetryAfter == 0, "body and retry_after need a status"),
+		under("body", errorOf(json.Marshal(f.Body))),
+		under("patch", errorOf(f.compilePatch())),
+		demand(f.Event == "" || len(f.Patch) > 0 && !waits, "a fault on an event has a patch, and nothing else"),
+		demand(f.On != "event.subscribe" || len(f.Patch) == 0, "a stream cannot be patched; select its events with event in place of on"),
+		demand(answers <= 1, "a fault has at most one of status, reset, empty, lose, missing and patch"),
+		demand(answers == 1 || waits, "the fault does nothing; give it one of status, reset, empty, lose, missing, patch, delay and hold"),
+	)
+}
