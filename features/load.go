@@ -1,0 +1,62 @@
+package features
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// Load returns the embedded specification followed by the .feature files below each of dirs,
+// ordered by profile. It refuses a folder with no scenario, and an id that is used twice.
+func Load(dirs ...string) ([]*Requirement, error) {
+	all, err := loadFS(embedded, "features")
+	if err != nil {
+		return nil, err
+	}
+	for _, dir := range dirs {
+		own, err := loadFS(os.DirFS(dir), filepath.ToSlash(dir))
+		if err != nil {
+			return nil, err
+		}
+		if len(own) == 0 {
+			return nil, fmt.Errorf("%s holds no .feature file with a scenario", dir)
+		}
+		all = append(all, own...)
+	}
+	seen := map[string]*Requirement{}
+	for _, r := range all {
+		if first := seen[r.ID]; first != nil {
+			return nil, fmt.Errorf("%s:%d: the id %s is already that of %s:%d", r.File, r.Line, r.ID, first.File, first.Line)
+		}
+		seen[r.ID] = r
+	}
+	slices.SortStableFunc(all, func(a, b *Requirement) int {
+		return cmp.Compare(slices.Index(Profiles(), a.Profile()), slices.Index(Profiles(), b.Profile()))
+	})
+	return all, nil
+}
+
+// loadFS reads every feature of fsys. Reports call its root by the given name.
+func loadFS(fsys fs.FS, root string) ([]*Requirement, error) {
+	var all []*Requirement
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("%s: %w", root, err)
+		}
+		if entry.IsDir() || path.Ext(name) != ".feature" {
+			return nil
+		}
+		source, err := fs.ReadFile(fsys, name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", root, err)
+		}
+		requirements, err := Parse(path.Join(root, name), source)
+		all = append(all, requirements...)
+		return err
+	})
+	return all, err
+}

@@ -1,0 +1,144 @@
+package features
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+)
+
+// maxRowLabel keeps the name of an outline's row to about a line, in characters.
+const maxRowLabel = 60
+
+// Parse reads the requirements of one feature file.
+func Parse(file string, source []byte) ([]*Requirement, error) {
+	newID := (&messages.Incrementing{}).NewId
+	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(bytes.TrimPrefix(source, []byte("\uFEFF"))), newID)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if document.Feature == nil {
+		return nil, nil
+	}
+	index := indexFeature(file, document.Feature)
+	for _, pickle := range gherkin.Pickles(*document, file, newID) {
+		if err := index.add(pickle); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(index.requirements, func(r *Requirement) bool { return len(r.Scenarios) == 0 }), nil
+}
+
+// featureIndex finds, by node id, what Gherkin's flattening into pickles leaves behind.
+type featureIndex struct {
+	requirements []*Requirement
+	owners       map[string]*Requirement
+	scenarios    map[string]*messages.Scenario
+	steps        map[string]*messages.Step
+	rows         map[string]*messages.TableRow
+}
+
+func indexFeature(file string, feature *messages.Feature) *featureIndex {
+	x := &featureIndex{
+		owners: map[string]*Requirement{}, scenarios: map[string]*messages.Scenario{},
+		steps: map[string]*messages.Step{}, rows: map[string]*messages.TableRow{},
+	}
+	require := func(tags []*messages.Tag, at *messages.Location, title, why string) *Requirement {
+		r := &Requirement{
+			ID:    fmt.Sprintf("%s:%d", strings.TrimSuffix(path.Base(file), ".feature"), at.Line),
+			Title: title, Why: strings.Join(strings.Fields(why), " "),
+			Feature: feature.Name, File: file, Line: int(at.Line),
+		}
+		for _, tag := range tags {
+			if idTag.MatchString(tag.Name[1:]) {
+				r.ID = tag.Name[1:]
+			}
+		}
+		x.requirements = append(x.requirements, r)
+		return r
+	}
+	loose := require(feature.Tags, feature.Location, feature.Name, feature.Description)
+	for _, child := range feature.Children {
+		x.note(loose, child.Background, child.Scenario)
+		if rule := child.Rule; rule != nil {
+			r := require(rule.Tags, rule.Location, rule.Name, rule.Description)
+			for _, child := range rule.Children {
+				x.note(r, child.Background, child.Scenario)
+			}
+		}
+	}
+	return x
+}
+
+// note indexes a child node, which is a background, a scenario or neither.
+func (x *featureIndex) note(owner *Requirement, background *messages.Background, scenario *messages.Scenario) {
+	var steps []*messages.Step
+	if background != nil {
+		steps = background.Steps
+	}
+	if scenario != nil {
+		steps = scenario.Steps
+		x.owners[scenario.Id], x.scenarios[scenario.Id] = owner, scenario
+		for _, examples := range scenario.Examples {
+			for _, row := range examples.TableBody {
+				x.rows[row.Id] = row
+			}
+		}
+	}
+	for _, step := range steps {
+		x.steps[step.Id] = step
+	}
+}
+
+func (x *featureIndex) add(pickle *messages.Pickle) error {
+	r, source := x.owners[pickle.AstNodeIds[0]], x.scenarios[pickle.AstNodeIds[0]]
+	s := &Scenario{
+		Requirement: r, Number: len(r.Scenarios) + 1, Name: pickle.Name,
+		Profile: CustomProfile, Line: int(source.Location.Line),
+	}
+	if row := x.rows[pickle.AstNodeIds[len(pickle.AstNodeIds)-1]]; row != nil {
+		s.Line = int(row.Location.Line)
+		if pickle.Name == source.Name {
+			s.Name += " [" + rowLabel(row) + "]"
+		}
+	}
+	if slices.ContainsFunc(r.Scenarios, func(other *Scenario) bool { return other.Name == s.Name }) {
+		s.Name += fmt.Sprintf(" #%d", s.Number)
+	}
+	for _, tag := range pickle.Tags {
+		name := tag.Name[1:]
+		s.Tags = append(s.Tags, name)
+		if slices.Contains(Profiles(), name) {
+			s.Profile = name
+		}
+		if version, limited := strings.CutPrefix(name, "as:"); limited {
+			if _, err := catalog.LookupVersion(version); err != nil {
+				return fmt.Errorf("%s:%d: %w", r.File, s.Line, err)
+			}
+		}
+	}
+	for _, step := range pickle.Steps {
+		node := x.steps[step.AstNodeIds[0]]
+		s.Steps = append(s.Steps, Step{strings.TrimSpace(node.Keyword), step.Text, int(node.Location.Line), step.Argument})
+	}
+	r.Scenarios = append(r.Scenarios, s)
+	return nil
+}
+
+func rowLabel(row *messages.TableRow) string {
+	var cells []string
+	for _, cell := range row.Cells {
+		cells = append(cells, strings.Join(strings.Fields(cell.Value), " "))
+	}
+	label := []rune(strings.Join(cells, ", "))
+	if len(label) > maxRowLabel {
+		return string(label[:maxRowLabel]) + "…"
+	}
+	return string(label)
+}
