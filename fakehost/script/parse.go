@@ -1,4 +1,177 @@
 package script
 
-// MaxSize is the largest script, in bytes, counting each alias as what it stands for.
-const MaxSize = 16 << 20
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+)
+
+// The limits of a script. An alias counts as what it stands for.
+const (
+	MaxSize   = 8 << 20
+	MaxValues = 1_000_000
+	MaxDepth  = 64
+)
+
+var (
+	errTooLarge = fmt.Errorf("over the limit of %d MiB", MaxSize>>20)
+	errTooDeep  = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
+)
+
+// Load reads a script from a YAML or JSON file.
+func Load(path string) (Script, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Script{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if err != nil {
+		return Script{}, err
+	}
+	return Parse(path, data)
+}
+
+// Parse reads and validates a script in YAML or JSON. An error starts with name and the line, and
+// lists the valid choices where there are any. A script with no version key has version 1.
+func Parse(name string, data []byte) (Script, error) {
+	s := Script{Version: FormatVersion}
+	if err := Decode(name, data, &s); err != nil {
+		return Script{}, err
+	}
+	return s, nil
+}
+
+// Decode reads a part of a script, such as a Fault, into the value that target points to, with the
+// rules and errors of Parse. If the value has a Validate method, that runs too.
+func Decode(name string, data []byte, target any) error {
+	root, err := readTree(data)
+	if err == nil {
+		err = checkVersion(root, target)
+	}
+	if err == nil {
+		err = decode(root, reflect.ValueOf(target).Elem())
+	}
+	if value, ok := target.(interface{ Validate() error }); ok && err == nil {
+		err = value.Validate()
+	}
+	if err == nil {
+		return nil
+	}
+	if mistake, ok := errors.AsType[*invalid](err); ok {
+		return fmt.Errorf("%s:%d: %w", name, lineOf(root, mistake.path), err)
+	}
+	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok && syntax.Mark.Line > 0 {
+		return fmt.Errorf("%s:%d: %s", name, syntax.Mark.Line, describe(syntax))
+	}
+	if root != nil {
+		return fmt.Errorf("%s:%d: %w", name, root.Line, err)
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// checkVersion comes before the other keys, which another version of the format may spell otherwise.
+func checkVersion(root *yaml.Node, target any) error {
+	if _, isScript := target.(*Script); !isScript {
+		return nil
+	}
+	_, version := child(root, "version")
+	if version == nil {
+		return nil
+	}
+	return under("version", demand(version.Value == "1", unknownVersion, fmt.Sprintf("%q", version.Value)))
+}
+
+func describe(syntax *yaml.LoadError) string {
+	if start := syntax.ContextMark.Line; start > 0 && start != syntax.Mark.Line {
+		return fmt.Sprintf("%s (%s that starts on line %d)", syntax.Message, syntax.ContextMsg, start)
+	}
+	return syntax.Message
+}
+
+// readTree returns the one document in data, within the limits.
+func readTree(data []byte) (*yaml.Node, error) {
+	if len(data) > MaxSize {
+		return nil, errTooLarge
+	}
+	root, isJSON := readJSON(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if !isJSON {
+		var documents []yaml.Node
+		limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
+			return demand(depth <= MaxDepth, "%w", errTooDeep)
+		}))
+		if err := yaml.Load(data, &documents, yaml.WithAllDocuments(), yaml.WithPlugin(limits)); err != nil {
+			return nil, err
+		}
+		switch {
+		case len(documents) == 0:
+			return nil, errors.New("it is empty")
+		case len(documents) > 1:
+			return nil, errorAt(&documents[1], errors.New("a second document starts here; there must be only one"))
+		}
+		root = documents[0].Content[0]
+	}
+	return root, new(measure).add(root, 1)
+}
+
+func errorAt(n *yaml.Node, err error) error {
+	return &yaml.LoadError{Message: err.Error(), Mark: yaml.Mark{Line: n.Line}}
+}
+
+// measure is the size of a tree so far.
+type measure struct{ bytes, values int }
+
+// add counts a node, and replaces each alias below it by what it stands for.
+func (m *measure) add(n *yaml.Node, depth int) error {
+	m.bytes += len(n.Value)
+	m.values++
+	switch {
+	case depth > MaxDepth:
+		return errorAt(n, errTooDeep)
+	case m.bytes > MaxSize:
+		return errorAt(n, fmt.Errorf("with its aliases expanded it is %w", errTooLarge))
+	case m.values > MaxValues:
+		return errorAt(n, fmt.Errorf("with its aliases expanded it is over the limit of %d values", MaxValues))
+	}
+	for i, inner := range n.Content {
+		if inner.Kind == yaml.AliasNode {
+			n.Content[i] = inner.Alias
+		}
+		if err := m.add(n.Content[i], depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// child returns the value at a key or an index, and the node whose line stands for it.
+func child(n *yaml.Node, step any) (label, value *yaml.Node) {
+	if i, isIndex := step.(int); isIndex && n.Kind == yaml.SequenceNode && i < len(n.Content) {
+		return n.Content[i], n.Content[i]
+	}
+	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		if n.Content[i].Value == step {
+			label, value = n.Content[i], n.Content[i+1] // of a key given twice, the second is at fault
+		}
+	}
+	return label, value
+}
+
+// lineOf follows a path as far as the document has it.
+func lineOf(n *yaml.Node, path []any) int {
+	line := n.Line
+	for _, step := range path {
+		label, value := child(n, step)
+		if value == nil {
+			break
+		}
+		line, n = label.Line, value
+	}
+	return line
+}

@@ -13,6 +13,8 @@ type Script struct {
 	Faults   []Fault   `json:"faults,omitempty"   yaml:"faults,omitempty"`
 	Quirks   []string  `json:"quirks,omitempty"   yaml:"quirks,omitempty"`
 	Sessions []Session `json:"sessions,omitempty" yaml:"sessions,omitempty"`
+	// Agents are those that exist beside the host's own. Empty accepts any name.
+	Agents []string `json:"agents,omitempty" yaml:"agents,omitempty"`
 }
 
 // Reply is what the model does for one session. It belongs to the first session that takes a step

@@ -22,7 +22,7 @@ func (e *invalid) Error() string {
 		if _, isIndex := step.(int); isIndex {
 			fmt.Fprintf(&path, "[%d]", step)
 		} else {
-			fmt.Fprintf(&path, ".%s", step)
+			fmt.Fprintf(&path, ".%s", strings.Trim(fmt.Sprintf("%.60q", step), `"`)) // a key may hold anything
 		}
 	}
 	return strings.TrimPrefix(path.String(), ".") + ": " + e.err.Error()
