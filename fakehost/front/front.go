@@ -15,6 +15,9 @@ import (
 // fault, and is journalled with the header's value as its actor.
 const ActorHeader = "X-Fakehost-Actor"
 
+// FaultHeader is on the answer to a request that met a fault. Its value is the journal's Entry.Fault.
+const FaultHeader = "X-Fakehost-Fault"
+
 // MaxRequestBody is the size above which a request is refused with 413. It leaves room for a prompt
 // with several images inlined.
 const MaxRequestBody = 32 << 20

@@ -100,6 +100,7 @@ func (x *exchange) misbehave(host http.Handler, r *http.Request) {
 		x.cut()
 		return
 	}
+	x.Header().Set(FaultHeader, label(fault))
 	switch {
 	case fault.Status != 0:
 		x.failWith(fault)

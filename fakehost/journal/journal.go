@@ -18,8 +18,9 @@ import (
 const (
 	MaxEntries = 100_000
 	MaxBytes   = 64 << 20
-	// MaxBody keeps one large body from pushing out the history. A larger one is left out.
-	MaxBody = 1 << 20
+	// MaxBody keeps one large request or answer from pushing out the history. A larger one is left
+	// out. Events are always kept whole, since a plugin under test is fed from them.
+	MaxBody = 4 << 20
 )
 
 // ErrClosed ends an Await when the journal is closed.
@@ -70,7 +71,7 @@ type Ticket struct{ entry *Entry }
 
 // Add records an entry, and sets its Seq and Time. A request is pending until Answer.
 func (j *Journal) Add(e Entry) Ticket {
-	e.Request, e.Event = e.keep(e.Request), e.keep(e.Event)
+	e.Request = e.keep(e.Request)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	e.Seq, e.Time = j.last()+1, j.clock.Now()

@@ -1,0 +1,175 @@
+// Package control serves the routes under /_fakehost, with which a test in any language does what a
+// Go test does through the host's methods.
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/front"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// Prefix starts the path of every control route.
+const Prefix = "/_fakehost"
+
+// Host is what the routes control.
+type Host interface {
+	Version() string
+	Reset()
+	Restart()
+
+	SetScript(script.Script) error
+	AddReplies(...script.Reply) error
+	Unused() []script.Unused
+	SetQuirks(...string) error
+	AddFault(script.Fault) (*front.Handle, error)
+	AwaitHold(ctx context.Context, name string) error
+	Release(name string)
+
+	Journal(journal.Filter) journal.Page
+	Await(context.Context, journal.Filter) (journal.Entry, error)
+	Now() time.Time
+	Advance(time.Duration) error
+
+	Preload(...script.Session) ([]string, error)
+	Play(sessionID string, steps ...script.Step) error
+	Reply(sessionID, text string) error
+	Delegate(sessionID string, delegation script.Delegation) (childID string, err error)
+	Fail(sessionID string, failure script.Failure) error
+	Interrupt(sessionID string) (bool, error)
+	Emit(json.RawMessage) error
+	Intercept(func(script.Call) bool, func(context.Context, script.Call) script.Call) (remove func())
+}
+
+// Config is what the routes need beside the host.
+type Config struct {
+	// Username and Password guard every route, unless Password is empty.
+	Username, Password string
+	// Directory is reported by GET /info.
+	Directory string
+	// NotFound is the error that the host wraps for an unknown session. It is answered with 404.
+	NotFound error
+}
+
+type api struct {
+	host   Host
+	config Config
+
+	mu     sync.Mutex
+	lastID int
+	faults map[string]*front.Handle
+	calls  map[string]*pendingCall
+}
+
+// route is one control route. Its answer is sent as JSON, or as an empty 204 if it is nil.
+type route struct {
+	pattern string
+	serve   func(*http.Request) (answer any, err error)
+}
+
+// New returns the handler of every path that starts with Prefix, which must not be stripped.
+func New(host Host, config Config) http.Handler {
+	a := &api{host: host, config: config, faults: map[string]*front.Handle{}, calls: map[string]*pendingCall{}}
+	mux := http.NewServeMux()
+	var patterns []string
+	handle := func(pattern string, handler http.HandlerFunc) {
+		pattern = strings.Replace(pattern, " ", " "+Prefix, 1)
+		patterns = append(patterns, pattern)
+		mux.Handle(pattern, handler)
+	}
+	for _, route := range a.routes() {
+		handle(route.pattern, func(w http.ResponseWriter, r *http.Request) {
+			answer, err := route.serve(r)
+			a.respond(w, answer, err)
+		})
+	}
+	handle("GET /calls", a.streamCalls)
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		a.respond(w, nil, fmt.Errorf("%w: %s %s; valid: %s", errNotFound, r.Method, r.URL.Path, strings.Join(patterns, ", ")))
+	})
+	return a.guard(mux)
+}
+
+// newID returns an id for a fault or a call. The caller holds a.mu.
+func (a *api) newID() string {
+	a.lastID++
+	return fmt.Sprint(a.lastID)
+}
+
+var errNotFound = errors.New("not found")
+
+func (a *api) respond(w http.ResponseWriter, answer any, err error) {
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case err == nil && answer == nil:
+		w.WriteHeader(http.StatusNoContent)
+	case err == nil:
+		writeJSON(w, http.StatusOK, answer)
+	case tooLarge:
+		refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d MiB", script.MaxSize>>20))
+	case errors.Is(err, errNotFound), errors.Is(err, a.config.NotFound):
+		refuse(w, http.StatusNotFound, err.Error())
+	case errors.Is(err, context.DeadlineExceeded):
+		refuse(w, http.StatusRequestTimeout, err.Error())
+	case errors.Is(err, script.ErrAbandoned), errors.Is(err, journal.ErrClosed), errors.Is(err, front.ErrRemoved), errors.Is(err, context.Canceled):
+		refuse(w, http.StatusGone, err.Error())
+	default:
+		refuse(w, http.StatusBadRequest, err.Error())
+	}
+}
+
+func refuse(w http.ResponseWriter, status int, reason string) {
+	writeJSON(w, status, map[string]string{"error": reason})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // a client that has left is owed nothing
+}
+
+// withBody makes a route of a function that takes the request's body, read as strictly as a script.
+func withBody[T any](serve func(r *http.Request, body T) (any, error)) func(*http.Request) (any, error) {
+	return func(r *http.Request) (any, error) {
+		var body T
+		if err := decodeBody(r, &body); err != nil {
+			return nil, err
+		}
+		return serve(r, body)
+	}
+}
+
+func decodeBody(r *http.Request, target any) error {
+	data, err := io.ReadAll(r.Body)
+	if err != nil {
+		return err
+	}
+	return script.Decode("body", data, target)
+}
+
+// waiting makes a route of a function that blocks. The query's timeout, if any, bounds it in real
+// time, since it is there for a test that has gone wrong.
+func waiting(serve func(context.Context, *http.Request) (any, error)) func(*http.Request) (any, error) {
+	return func(r *http.Request) (any, error) {
+		text := r.URL.Query().Get("timeout")
+		if text == "" {
+			return serve(r.Context(), r)
+		}
+		var timeout script.Duration
+		if err := timeout.UnmarshalText([]byte(text)); err != nil {
+			return nil, fmt.Errorf("timeout: %w", err)
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), time.Duration(timeout))
+		defer cancel()
+		return serve(ctx, r)
+	}
+}
