@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Seam is one operation of the host, by its v2 name on every version.
@@ -55,7 +56,9 @@ type Config struct {
 	Directory string
 	// Seams are the operations that may be used. Any other fails with ErrNoSeam and sends nothing.
 	Seams []Seam
-	// Clock times Retry-After and reconnects. Nil means the wall clock.
+	// RequestTimeout is the longest wait for one answer. Zero means 30 seconds.
+	RequestTimeout time.Duration
+	// Clock times requests, Retry-After and reconnects. Nil means the wall clock.
 	Clock Clock
 	// HTTP must have no Timeout, which would cut the event stream. Nil means http.DefaultClient.
 	HTTP *http.Client
@@ -82,9 +85,10 @@ func New(config Config) (*Client, error) {
 	}
 	config.URL = strings.TrimRight(config.URL, "/")
 	config.Username = cmp.Or(config.Username, "opencode")
+	config.RequestTimeout = cmp.Or(config.RequestTimeout, 30*time.Second)
 	config.HTTP = cmp.Or(config.HTTP, http.DefaultClient)
 	if config.Clock == nil {
-		config.Clock = wallClock{}
+		config.Clock = WallClock{}
 	}
 	return &Client{config: config, v1: generation == "1", refusals: map[Seam]*Error{}}, nil
 }

@@ -5,33 +5,47 @@ import (
 	"time"
 )
 
-// Clock is the time source of an integration, so that tests can move it.
+// Clock is the time source of an integration. All of the integration's goroutines start in Go and
+// wait in Sleep, so that a test can both move time and tell when everything has come to rest.
 type Clock interface {
 	Now() time.Time
-	// At calls f once the clock has reached t, at once if it already has, unless stop is called
-	// first. f must not block. The moment is absolute so that a clock that jumps while the timer
-	// is being set cannot lose it.
-	At(t time.Time, f func()) (stop func())
+	// Go runs work on a new goroutine.
+	Go(work func())
+	// Sleep blocks until the clock reaches until, wake is closed or ctx ends, and returns ctx.Err().
+	// A zero until and a nil wake never come. Nothing is ever sent on wake.
+	Sleep(ctx context.Context, until time.Time, wake <-chan struct{}) error
 }
 
-type wallClock struct{}
+// WallClock is the Clock of real time.
+type WallClock struct{}
 
-func (wallClock) Now() time.Time { return time.Now() }
+// Now implements Clock.
+func (WallClock) Now() time.Time { return time.Now() }
 
-func (wallClock) At(t time.Time, f func()) func() {
-	timer := time.AfterFunc(time.Until(t), f)
-	return func() { timer.Stop() }
-}
+// Go implements Clock.
+func (WallClock) Go(work func()) { go work() }
 
-// SleepUntil blocks until clock reaches t or wake is ready, and returns nil, or until ctx ends. A
-// nil wake is never ready.
-func SleepUntil(ctx context.Context, clock Clock, t time.Time, wake <-chan struct{}) error {
-	reached := make(chan struct{})
-	defer clock.At(t, func() { close(reached) })()
+// Sleep implements Clock.
+func (WallClock) Sleep(ctx context.Context, until time.Time, wake <-chan struct{}) error {
+	var due <-chan time.Time
+	if !until.IsZero() {
+		due = time.After(time.Until(until))
+	}
 	select {
-	case <-reached:
+	case <-due:
 	case <-wake:
 	case <-ctx.Done():
 	}
 	return ctx.Err()
+}
+
+// WithDeadline is context.WithDeadlineCause on clock.
+func WithDeadline(ctx context.Context, clock Clock, deadline time.Time, cause error) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	clock.Go(func() {
+		if clock.Sleep(ctx, deadline, nil) == nil {
+			cancel(cause)
+		}
+	})
+	return ctx, func() { cancel(nil) }
 }

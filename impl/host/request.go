@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// requestTimeout is wall time whatever the Clock: it bounds the network, which no test moves.
-	requestTimeout = 30 * time.Second
 	// maxAnswer is far above the transcript of a session that fills a model's context.
 	maxAnswer = 256 << 20
 	// minRetryPause is the pause after a 429 that asks for none.
@@ -23,6 +21,8 @@ const (
 	// pageSize is the largest page that v2 serves.
 	pageSize = 200
 )
+
+var errNoAnswer = errors.New("the host did not answer in time")
 
 type retryKey struct{}
 
@@ -73,14 +73,14 @@ func (c *Client) admit(ctx context.Context, seam Seam) error {
 		if deadline, ok := ctx.Value(retryKey{}).(time.Time); ok && refusal.RetryAt.After(deadline) {
 			return refusal
 		}
-		if err := SleepUntil(ctx, c.Clock(), refusal.RetryAt, nil); err != nil {
+		if err := c.Clock().Sleep(ctx, refusal.RetryAt, nil); err != nil {
 			return err
 		}
 	}
 }
 
 func (c *Client) exchange(ctx context.Context, r request) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := WithDeadline(ctx, c.Clock(), c.Clock().Now().Add(c.config.RequestTimeout), errNoAnswer)
 	defer cancel()
 	stream, err := c.open(ctx, r)
 	if err != nil {

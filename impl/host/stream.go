@@ -3,81 +3,86 @@ package host
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const (
 	// silenceLimit is how long a stream may miss heartbeats, which come every 10 to 15 seconds,
-	// before it counts as half open. Like requestTimeout, it is wall time.
+	// before it counts as half open. It is wall time, so that a clock that jumps ahead of the
+	// heartbeats does not cut a sound stream.
 	silenceLimit = 45 * time.Second
 	// A stream that brought nothing is reopened after a pause that doubles between these bounds.
 	minReconnectPause = time.Second
 	maxReconnectPause = 30 * time.Second
 )
 
-// Subscribe opens the host's event stream and returns once the host has greeted it. From then on
-// handle is called with each event, in order, on one goroutine; it must not block. A stream that
-// ends or falls silent is reopened until ctx ends or stop is called. After stop has returned,
-// handle is not called again.
-func (c *Client) Subscribe(ctx context.Context, handle func(Event)) (stop func(), err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	s := &subscription{client: c, handle: handle, greeted: make(chan error, 1)}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		s.run(ctx)
-	}()
-	stop = func() {
-		cancel()
-		<-done
-	}
-	if err := <-s.greeted; err != nil {
-		stop()
-		return nil, err
-	}
-	return stop, nil
-}
-
-type subscription struct {
+// Subscription is the host's event stream, kept open.
+type Subscription struct {
 	client  *Client
 	handle  func(Event)
 	decoder Decoder
-	// greeted receives the fate of the first connection.
-	greeted   chan error
-	connected bool
+	open    atomic.Bool
+	cancel  context.CancelFunc
+	done    chan struct{}
+	// tried is closed once the first connection has been greeted or has failed.
+	tried     chan struct{}
+	markTried func()
 }
 
-func (s *subscription) run(ctx context.Context) {
+// Subscribe opens the event stream, and returns once the host has greeted it or that has failed.
+// handle is called with each event, in order and one at a time; it must not block. A stream that
+// fails, ends or falls silent is reopened until ctx ends or Close is called. The only error is
+// ErrNoSeam.
+func (c *Client) Subscribe(ctx context.Context, handle func(Event)) (*Subscription, error) {
+	if !c.Has(SeamEvents) {
+		return nil, fmt.Errorf("%s: %w", SeamEvents, ErrNoSeam)
+	}
+	s := &Subscription{client: c, handle: handle, done: make(chan struct{}), tried: make(chan struct{})}
+	s.markTried = sync.OnceFunc(func() { close(s.tried) })
+	ctx, s.cancel = context.WithCancel(ctx)
+	c.Clock().Go(func() { s.run(ctx) })
+	<-s.tried
+	return s, nil
+}
+
+// Open reports whether the stream has been greeted and is not known to have ended.
+func (s *Subscription) Open() bool { return s.open.Load() }
+
+// Close ends the stream. Once it has returned, the handler is not called again.
+func (s *Subscription) Close() {
+	s.cancel()
+	<-s.done
+}
+
+func (s *Subscription) run(ctx context.Context) {
+	defer close(s.done)
+	clock := s.client.Clock()
 	var pause time.Duration
-	for {
-		frames, err := s.connect(ctx)
-		if !s.connected {
-			s.greeted <- err
-			return
-		}
+	for first := true; ; first = false {
+		frames := s.connect(ctx, first)
+		s.markTried()
 		pause = min(max(2*pause, minReconnectPause), maxReconnectPause)
 		if frames > 1 {
 			pause = 0
 		}
-		clock := s.client.Clock()
-		if SleepUntil(ctx, clock, clock.Now().Add(pause), nil) != nil {
+		if clock.Sleep(ctx, clock.Now().Add(pause), nil) != nil {
 			return
 		}
 	}
 }
 
-// connect reads one connection to its end. It returns how many frames came, and why it ended.
-func (s *subscription) connect(ctx context.Context) (frames int, err error) {
-	if err := s.client.admit(ctx, SeamEvents); err != nil {
-		return 0, err
+// connect follows one connection to its end, and returns how many frames it brought.
+func (s *Subscription) connect(ctx context.Context, first bool) (frames int) {
+	if s.client.admit(ctx, SeamEvents) != nil {
+		return 0
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	connection, cancel := context.WithCancel(ctx)
 	defer cancel()
 	watchdog := time.AfterFunc(silenceLimit, cancel)
 	defer watchdog.Stop()
@@ -86,38 +91,56 @@ func (s *subscription) connect(ctx context.Context) (frames int, err error) {
 	if s.client.v1 {
 		path = "/event"
 	}
-	body, err := s.client.open(ctx, request{seam: SeamEvents, method: http.MethodGet, path: path})
+	body, err := s.client.open(connection, request{seam: SeamEvents, method: http.MethodGet, path: path})
 	if err != nil {
-		return 0, err
+		return 0
 	}
 	defer body.Close()
-	err = readFrames(body, func(data []byte) {
-		watchdog.Reset(silenceLimit)
-		if frames++; frames == 1 {
-			s.greet()
-		}
-		if len(data) > 0 {
-			for _, event := range s.decoder.Decode(data) {
-				s.handle(event)
+
+	// Waiting for the host's next event is rest, not work, so the reader is not one of the clock's.
+	greeted, ended := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(ended)
+		readFrames(body, func(data []byte) {
+			watchdog.Reset(silenceLimit)
+			if frames++; frames == 1 {
+				s.greet(first)
+				close(greeted)
 			}
-		}
-	})
-	return frames, fmt.Errorf("%s: %w", SeamEvents, err)
+			s.dispatch(data)
+		})
+	}()
+	select {
+	case <-greeted:
+		_ = s.client.Clock().Sleep(ctx, time.Time{}, ended) // the end of ctx ends the reader too
+		<-ended
+	case <-ended:
+	}
+	s.open.Store(false)
+	return frames
 }
 
-func (s *subscription) greet() {
-	if !s.connected {
-		s.connected = true
-		s.greeted <- nil
+func (s *Subscription) greet(first bool) {
+	if !first {
+		s.decoder.forgetRuns()
+		s.handle(Event{Kind: Reconnected})
+	}
+	s.open.Store(true)
+	s.markTried()
+}
+
+func (s *Subscription) dispatch(data []byte) {
+	if len(data) == 0 {
 		return
 	}
-	s.decoder.forgetRuns()
-	s.handle(Event{Kind: Reconnected})
+	for _, event := range s.decoder.Decode(data) {
+		s.handle(event)
+	}
 }
 
 // readFrames calls frame with the data of each server-sent event, which is empty for a comment. It
-// never returns nil.
-func readFrames(stream io.Reader, frame func(data []byte)) error {
+// returns when the stream ends or breaks.
+func readFrames(stream io.Reader, frame func(data []byte)) {
 	lines := bufio.NewScanner(stream)
 	lines.Buffer(nil, maxAnswer)
 	var data []byte
@@ -129,5 +152,4 @@ func readFrames(stream io.Reader, frame func(data []byte)) error {
 			data = data[:0]
 		}
 	}
-	return cmp.Or(lines.Err(), errors.New("the stream ended"))
 }
