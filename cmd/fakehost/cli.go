@@ -12,6 +12,7 @@ import (
 // commands is the command line. Each command lives in the file of its name, and has a method
 // Run(context.Context, console) error.
 type commands struct {
+	Reference referenceCommand `cmd:"" help:"Run the reference integration as a subject on stdin and stdout."`
 }
 
 // console is the three standard streams of one invocation.
