@@ -1,0 +1,28 @@
+package engine
+
+import "github.com/hostconform/hostconform/fakehost/script"
+
+// summary is what the model writes for every compaction. It takes no step of the script.
+const summary = "## Objective\n- none"
+
+// compact replaces the session's context by a summary. request is the delivered input.
+func (r *run) compact(request *Message) {
+	e, s := r.engine, r.session
+	call := r.call(script.PointCompact)
+	call.MessageID, call.Text = request.ID, summary
+	r.intercept(call, func(answer script.Call) {
+		request.Text, request.Completed, s.contextStart = answer.Text, e.Now(), request.Index
+		if e.config.Rules.EagerSteps {
+			r.createStep(Message{Agent: "compaction", Summary: true, Billed: true})
+			r.emit(StepRequested)
+			r.say(answer.Text)
+			r.closeStream()
+			r.completeStep(StepEnded)
+			r.previous, r.step = r.message, step{}
+		} else {
+			s.Answers++
+		}
+		e.emit(Event{Kind: Compacted, Session: s, Message: request})
+		r.nextBoundary()
+	})
+}

@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"cmp"
+
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// watcher is a parent's interest in a child. It ends with the child's first run: a child that is
+// woken later reports to nobody.
+type watcher struct {
+	script.Delegation
+	notify func(Report)
+}
+
+// Watched reports whether a parent is still waiting to hear of this session.
+func (s *Session) Watched() bool { return s.watcher != nil }
+
+// described gives a delegation the description that the host's tool requires.
+func described(d script.Delegation) script.Delegation {
+	d.Description = cmp.Or(d.Description, d.Agent)
+	return d
+}
+
+// delegate is the host's sub-agent tool. As on the real host, a child may not delegate.
+func (r *run) delegate(d script.Delegation, childID string, then func(Result)) {
+	e, parent, tool := r.engine, r.session, r.engine.config.Rules.Subagents
+	if nested := parent.ParentID != ""; nested || !e.HasAgent(d.Agent) {
+		then(tool.Refuse(d, nested))
+		return
+	}
+	seed, prompt := tool.Child(d)
+	seed.ID, seed.ParentID, seed.Agent = childID, parent.ID, d.Agent
+	child := e.Create(seed)
+	r.message.Call.Result = tool.Progress(d, child)
+	r.emit(ToolProgressed)
+
+	r.intercept(promptCall(child, prompt), func(answer script.Call) {
+		if answer.Error != "" || e.sessions[child.ID] != child {
+			then(tool.Returned(Report{Delegation: d, Child: child, Outcome: Failed, Text: answer.Error}))
+			return
+		}
+		prompt.Text = answer.Text
+		e.Admit(child, prompt)
+		e.wake(child)
+		if d.Background {
+			child.watcher = &watcher{d, func(report Report) { e.tellParent(parent, report) }}
+			then(tool.Launched(d, child))
+			return
+		}
+		var result Result
+		resume := r.park(func() { then(result) })
+		r.child, child.watcher = child, &watcher{d, func(report Report) {
+			r.child, result = nil, tool.Returned(report)
+			resume()
+		}}
+	})
+}
+
+func promptCall(s *Session, in Input) script.Call {
+	return script.Call{
+		Point: script.PointPrompt, SessionID: s.ID, Agent: s.CurrentAgent(), MessageID: in.ID, Text: in.Text,
+		Metadata: Object{"delivery": string(Steer), "synthetic": in.Kind == Synthetic},
+	}
+}
+
+func (e *Engine) notifyWatcher(child *Session, outcome Outcome, text string) {
+	if w := child.watcher; w != nil {
+		child.watcher = nil
+		e.later(func() { w.notify(Report{Delegation: w.Delegation, Child: child, Outcome: outcome, Text: text}) })
+	}
+}
+
+// tellParent puts a background child's report before its parent, and wakes the parent.
+func (e *Engine) tellParent(parent *Session, report Report) {
+	notice, ok := e.config.Rules.Subagents.Notice(report)
+	if !ok {
+		return
+	}
+	admit := func(answer script.Call) {
+		if answer.Error == "" && e.sessions[parent.ID] == parent {
+			notice.Text = answer.Text
+			e.Admit(parent, notice)
+			e.wake(parent)
+		}
+	}
+	if call := promptCall(parent, notice); e.config.Rules.Inbox {
+		admit(call) // a host with an inbox shows no synthetic input to its plugins
+	} else {
+		e.consult(call, admit)
+	}
+}
+
+func (r *run) idleCall() script.Call {
+	background := []any{}
+	for _, child := range r.session.children {
+		if w := child.watcher; w != nil && w.Background {
+			background = append(background, Object{
+				"kind": "subagent", "sessionID": r.session.ID, "childSessionID": child.ID,
+				"agent": w.Agent, "description": w.Description,
+			})
+		}
+	}
+	call := r.call(script.PointIdle)
+	call.Metadata = Object{"background": background}
+	return call
+}

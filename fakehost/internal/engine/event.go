@@ -1,0 +1,72 @@
+package engine
+
+// EventKind says what happened.
+type EventKind int
+
+// The events of a session.
+const (
+	SessionCreated EventKind = iota
+	SessionRemoved
+	// AgentChosen says that an input changed the session's agent or model.
+	AgentChosen
+
+	// InputAdmitted carries Item, and Message if the input was stored at once.
+	InputAdmitted
+	InputDelivered
+	InputCancelled
+	InputRerouted
+
+	RunStarted
+	// RunPrepared comes once, in the first run that reaches the model.
+	RunPrepared
+	// RunAdvanced comes at each step boundary after the first.
+	RunAdvanced
+	// RunHalted says that a run is about to end in Error, which is not stored yet.
+	RunHalted
+	RunSettled
+
+	// StepCreated comes once per step, before the model is asked.
+	StepCreated
+	// StepRequested, and then StepOpened when there is news of it, come once per attempt.
+	StepRequested
+	StepOpened
+	// StepAnswering says that the news is an answer.
+	StepAnswering
+	RetryScheduled
+	TextStarted
+	// TextStreamed carries Delta.
+	TextStreamed
+	TextEnded
+	ToolCalled
+	// StepStreamed says that the provider's answer has ended. A tool may still run.
+	StepStreamed
+	ToolProgressed
+	ToolEnded
+	StepEnded
+	// StepFailed ends a step that has an Error, or one that was given up between retries.
+	StepFailed
+
+	// Compacted carries the message that holds the summary.
+	Compacted
+)
+
+// Event is one change of state. Its pointers are good only while the listener runs.
+type Event struct {
+	Kind    EventKind
+	Session *Session
+	Item    *Item
+	Message *Message
+	// Previous is the run's last finished step, or nil.
+	Previous *Message
+	Delta    string
+	Error    *Error
+	// Early is set on RunHalted if the end is to be announced now, and then again on RunSettled.
+	Early bool
+}
+
+func (e *Engine) emit(event Event) { e.config.Listen(event) }
+
+// emit announces something about the run's current step.
+func (r *run) emit(kind EventKind) {
+	r.engine.emit(Event{Kind: kind, Session: r.session, Message: r.message, Previous: r.previous})
+}

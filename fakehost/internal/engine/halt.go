@@ -1,0 +1,91 @@
+package engine
+
+import "github.com/hostconform/hostconform/fakehost/catalog"
+
+// Interrupt stops the session's run, and reports whether there was one to stop. A foreground child
+// is stopped with it. Pending inputs stay parked.
+func (e *Engine) Interrupt(s *Session) bool {
+	if e.config.Rules.InterruptStopsBackground {
+		for _, child := range s.children {
+			if child.watcher != nil && child.watcher.Background {
+				e.stopChild(child)
+			}
+		}
+	}
+	if !s.Running() {
+		return false
+	}
+	r := s.run
+	r.cancelWait()
+	if r.child != nil {
+		e.stopChild(r.child)
+	}
+	if r.message != nil && r.message.Retry != nil {
+		r.abandonRetry()
+	} else {
+		r.halt(e.newError(ByInterrupt, ""))
+	}
+	return true
+}
+
+// ResumeSteers starts a run for the pending steers, if there are any. Queued inputs stay parked.
+func (e *Engine) ResumeSteers(s *Session) {
+	if s.run == nil && s.firstBy(Steer) != nil {
+		e.wake(s)
+		s.run.steersOnly = true
+	}
+}
+
+// stopChild stops a child on its parent's behalf, so the parent is not told.
+func (e *Engine) stopChild(child *Session) {
+	child.watcher = nil
+	if !e.Interrupt(child) && child.run != nil && child.run.message == nil {
+		child.run.end() // it had not started yet
+	}
+}
+
+func (r *run) abandonRetry() {
+	r.message.Retry = nil
+	if r.engine.config.Rules.EagerSteps {
+		r.completeStep(StepFailed)
+	}
+	r.previous = nil
+	r.settle(Interrupted, nil)
+}
+
+// halt ends the run with an error, which also ends whatever the step has left open.
+func (r *run) halt(err *Error) {
+	e := r.engine
+	if r.message != nil {
+		r.open()
+	}
+	r.hidden = err.Cause != ByInterrupt && e.Has(catalog.IdleBeforeError)
+	e.emit(Event{Kind: RunHalted, Session: r.session, Error: err, Early: r.hidden})
+	if r.hidden {
+		r.sleep(catalog.QuirkLag, func() { r.storeHalt(err) })
+	} else {
+		r.storeHalt(err)
+	}
+}
+
+func (r *run) storeHalt(err *Error) {
+	if m := r.message; m != nil {
+		r.closeStream()
+		if m.Call != nil && m.Call.End == 0 {
+			m.Call.Error, m.Call.End = err, r.engine.Now()
+			r.emit(ToolEnded)
+		}
+		m.Error = err
+		r.completeStep(StepFailed)
+	}
+	r.previous = nil
+	if err.Cause == ByInterrupt {
+		r.settle(Interrupted, nil)
+	} else {
+		r.settle(Failed, err)
+	}
+}
+
+func (e *Engine) newError(cause Cause, message string) *Error {
+	return &Error{Cause: cause, Message: message, Nesting: e.Nesting()}
+}

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+)
+
+// ids makes identifiers as the host does: a prefix, twelve hex digits that order them in time, and
+// fourteen random letters and digits.
+type ids struct {
+	random *rand.Rand
+	stamp  uint64
+	calls  int
+}
+
+func newIDs(seed uint64) ids { return ids{random: rand.New(rand.NewPCG(seed, 0))} }
+
+const (
+	idAlphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	// A stamp is the time, shifted to leave room for a count within the millisecond.
+	stampShift = 12
+	stampMask  = 1<<48 - 1
+)
+
+// NewID returns an id such as "msg_…". Ids ascend with time, except that sessions' descend.
+func (e *Engine) NewID(prefix string) string {
+	e.ids.stamp = max(e.ids.stamp, uint64(e.Now())<<stampShift) + 1
+	stamp := e.ids.stamp
+	if prefix == "ses" {
+		stamp = ^stamp
+	}
+	id := fmt.Appendf(make([]byte, 0, 32), "%s_%012x", prefix, stamp&stampMask)
+	for range 14 {
+		id = append(id, idAlphabet[e.ids.random.IntN(len(idAlphabet))])
+	}
+	return string(id)
+}
+
+// NewRef returns the reference that the host attaches to an unexpected error.
+func (e *Engine) NewRef() string { return fmt.Sprintf("err_%08x", e.ids.random.Uint32()) }
+
+func (i *ids) call() string {
+	i.calls++
+	return "call_" + strconv.Itoa(i.calls)
+}
+
+func (i *ids) slug() string {
+	first := [...]string{"amber", "brisk", "calm", "dusty", "early", "fond", "grand", "humble"}
+	second := [...]string{"anchor", "badger", "cedar", "delta", "ember", "fjord", "grove", "heron"}
+	return first[i.random.IntN(len(first))] + "-" + second[i.random.IntN(len(second))]
+}
+
+// Part is a piece of a step, for a host that gives each piece an id.
+type Part byte
+
+// The parts of a step, in their order.
+const (
+	StartPart Part = '0' + iota
+	TextPart
+	ToolPart
+	FinishPart
+)
+
+// PartID returns the id of one part of a step. It is the step's id with one character changed, so
+// the ids of parts ascend as those of steps do.
+func (m *Message) PartID(part Part) string {
+	const prefix, stamp = len("msg"), len("msg_") + 12
+	return "prt" + m.ID[prefix:stamp] + string(rune(part)) + m.ID[stamp+1:]
+}

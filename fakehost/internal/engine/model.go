@@ -1,0 +1,203 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// Millis is a Unix time in milliseconds. Zero means that the thing has not happened.
+type Millis int64
+
+// Object is a JSON object.
+type Object = map[string]any
+
+// Model names a provider's model. The fake plays the script whichever is named.
+type Model struct{ Provider, ID, Variant string }
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes of a run.
+const (
+	Succeeded   Outcome = "succeeded"
+	Failed      Outcome = "failed"
+	Interrupted Outcome = "interrupted"
+)
+
+// Session is one conversation.
+type Session struct {
+	ID, ParentID, Slug, Title, Directory string
+	// Agent and Model are empty until somebody chooses them.
+	Agent                            string
+	Model                            Model
+	Created, Updated, BusyAt, IdleAt Millis
+	Outcome                          Outcome
+	Inbox                            []*Item
+	Messages                         []*Message
+	Todos                            []script.Todo
+	// Answers counts the model's answers that were billed.
+	Answers int
+	// Extra holds fields that only the dialect understands, and is never nil. Its values are
+	// replaced, never changed in place, so an answer may refer to them after Do has returned.
+	Extra Object
+	// Seq is the dialect's count of the session's durable records.
+	Seq int
+
+	children     []*Session
+	rank         int // the place in the order of updates; 0 once removed
+	contextStart int // the index of the last compaction
+	prompts      []string
+	lastInputID  string
+	prepared     bool
+	run          *run
+	cued         []cue
+	watcher      *watcher
+}
+
+// Running reports whether the session looks busy from outside.
+func (s *Session) Running() bool { return s.run != nil && !s.run.hidden }
+
+// Retrying returns the retry that the session is waiting for, or nil.
+func (s *Session) Retrying() *Retry {
+	if s.run == nil || s.run.message == nil {
+		return nil
+	}
+	return s.run.message.Retry
+}
+
+// Context returns the messages from the last compaction on.
+func (s *Session) Context() []*Message { return s.Messages[s.contextStart:] }
+
+// Rank orders sessions by their last update, also within one millisecond.
+func (s *Session) Rank() int { return s.rank }
+
+// Kind says who or what wrote an input or a message.
+type Kind string
+
+// The kinds of message. The first three are also the kinds of input.
+const (
+	User          Kind = "user"
+	Synthetic     Kind = "synthetic"
+	Compaction    Kind = "compaction"
+	Assistant     Kind = "assistant"
+	Idle          Kind = "idle"
+	AgentSwitched Kind = "agent-switched"
+)
+
+// Delivery says when a running session reads an input.
+type Delivery string
+
+const (
+	// Steer is read at the next step boundary.
+	Steer Delivery = "steer"
+	// Queue is read, one at a time, when the session would otherwise settle.
+	Queue Delivery = "queue"
+)
+
+// Input is something for a session to read.
+type Input struct {
+	// ID is empty if the host is to choose.
+	ID       string
+	Kind     Kind
+	Text     string
+	Delivery Delivery
+	// Agent and Model, where set, become the session's.
+	Agent string
+	Model Model
+	// Extra is as on Session, but may be nil.
+	Extra Object
+}
+
+// Item is an input that has been admitted.
+type Item struct {
+	Input
+	Session *Session
+	Created Millis
+}
+
+// Message is one entry of a transcript. An assistant message is one step.
+type Message struct {
+	ID      string
+	Kind    Kind
+	Session *Session
+	// Index is the place in Session.Messages.
+	Index                        int
+	Created, Streamed, Completed Millis
+	Agent                        string
+	Model                        Model
+	// Text is an input's text, or the summary of a compaction.
+	Text  string
+	Extra Object
+
+	// ReplyTo is the id of the last input before a step.
+	ReplyTo string
+	// Answered reports that the provider began an answer, and Billed that it reported usage.
+	Answered, Billed bool
+	// Summary marks the step that writes a compaction's summary.
+	Summary bool
+	Said    *Text
+	Call    *ToolCall
+	Retry   *Retry
+
+	// Outcome is set on an idle message.
+	Outcome Outcome
+	Error   *Error
+}
+
+// Text is what the model says in a step.
+type Text struct {
+	Text       string
+	Start, End Millis
+}
+
+// ToolCall is the call that ends a step.
+type ToolCall struct {
+	ID, Name string
+	Input    Object
+	// Delegation marks a call of the host's sub-agent tool.
+	Delegation bool
+	Start, End Millis
+	Result
+}
+
+// Result is what a tool gave. While the tool runs, only Title and Metadata can be set.
+type Result struct {
+	Title, Output string
+	Metadata      Object
+	Error         *Error
+}
+
+// Retry is a model request that is going to be made again.
+type Retry struct {
+	// Failures counts the attempts that have failed so far.
+	Failures int
+	At       Millis
+	Error    *Error
+}
+
+// Cause says where an error came from.
+type Cause int
+
+// The causes of an error.
+const (
+	// ByProvider is an HTTP error from the model's provider.
+	ByProvider Cause = iota
+	// ByInterrupt is work that an interrupt cut short.
+	ByInterrupt
+	// ByTool is a built-in tool that failed.
+	ByTool
+	// ByOther is anything else, such as a plugin that threw.
+	ByOther
+)
+
+// Error is a failure that the host stores or announces.
+type Error struct {
+	Cause   Cause
+	Message string
+	// Status and RetryAfter are the provider's.
+	Status     int
+	RetryAfter time.Duration
+	// Nesting is Engine.Nesting at the time of the error, so that it always has the same shape.
+	Nesting int
+}

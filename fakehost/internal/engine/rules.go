@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// The agent and the model of a session that has chosen none.
+const (
+	DefaultAgent    = "build"
+	DefaultProvider = "scripted"
+	DefaultModel    = "m"
+)
+
+// Rules are the ways in which hosts differ in what they do, as opposed to how they say it.
+type Rules struct {
+	// Inbox keeps an input out of the transcript until a run reads it, and records how each run
+	// ended. Without it, an input is stored at once.
+	Inbox bool
+	// EagerSteps stores a step before the model is asked and completes it even if an interrupt
+	// comes between retries. A compaction is then a step like any other.
+	EagerSteps bool
+	// InterruptStopsBackground lets an interrupt reach the session's background children.
+	InterruptStopsBackground bool
+	// RemoveInterrupts interrupts a running session before it is removed. Without it, the run is
+	// dropped unannounced.
+	RemoveInterrupts bool
+	// MaxRetries is how often one step's request is made again.
+	MaxRetries int
+	// Backoff is the wait after the given number of failed attempts.
+	Backoff   func(failures int, retryAfter time.Duration) time.Duration
+	Subagents Subagents
+}
+
+// Subagents is a host's own tool for delegation. Its methods are called under the lock.
+type Subagents interface {
+	// Call is the tool call that asks for a delegation, and Parse reads one back from its input.
+	Call(script.Delegation) script.Tool
+	Parse(input Object) script.Delegation
+	// Child gives the title and extras of the child, and its first prompt.
+	Child(script.Delegation) (Session, Input)
+	// Refuse is the result for a parent that is a child itself, or else for an unknown agent.
+	Refuse(d script.Delegation, nested bool) Result
+	// Progress is what the call shows while it runs.
+	Progress(d script.Delegation, child *Session) Result
+	// Launched is the result of a background call.
+	Launched(d script.Delegation, child *Session) Result
+	// Returned is the result of a foreground call.
+	Returned(Report) Result
+	// Notice is what a background child's parent is told, if anything.
+	Notice(Report) (Input, bool)
+}
+
+// Report is how a child's first run ended.
+type Report struct {
+	script.Delegation
+	Child   *Session
+	Outcome Outcome
+	// Text is what the last step said, or the message of the error.
+	Text string
+}

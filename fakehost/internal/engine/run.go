@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// run is one execution of a session, from a wake to a settle. Each of its methods either calls the
+// next or leaves one wait behind.
+type run struct {
+	engine  *Engine
+	session *Session
+	done    chan struct{}
+	wait    *wait
+
+	// hidden runs look idle: they have not started yet, or their end has been announced.
+	hidden bool
+	// steersOnly leaves queued inputs parked.
+	steersOnly bool
+	// woken records a wake that came while the run was going.
+	woken bool
+	// owed says that the model has an input or a tool's result to answer.
+	owed bool
+
+	previous *Message
+	step
+}
+
+// wake starts a run, unless there is one.
+func (e *Engine) wake(s *Session) {
+	if s.run != nil {
+		s.run.woken, s.run.steersOnly = true, false
+		return
+	}
+	r := &run{engine: e, session: s, done: make(chan struct{}), hidden: true}
+	s.run, e.running[s] = r, struct{}{}
+	r.lag(catalog.LateBusy, r.start)
+}
+
+// Done is closed when the session's current run ends. It is nil if there is none.
+func (s *Session) Done() <-chan struct{} {
+	if s.run == nil {
+		return nil
+	}
+	return s.run.done
+}
+
+func (r *run) start() {
+	e, s := r.engine, r.session
+	r.hidden, r.woken, s.BusyAt = false, false, e.Now()
+	r.emit(RunStarted)
+	if agent := s.CurrentAgent(); !e.HasAgent(agent) {
+		r.halt(e.newError(ByOther, fmt.Sprintf("Agent not found: %q", agent)))
+		return
+	}
+	if !s.prepared {
+		s.prepared = true
+		r.emit(RunPrepared)
+	}
+	r.advance()
+}
+
+// advance is the step boundary: it reads the inbox, and decides what comes next.
+func (r *run) advance() {
+	for item := r.nextInput(); item != nil; item = r.nextInput() {
+		delivered := r.engine.deliver(item)
+		if item.Kind == Compaction {
+			r.compact(delivered)
+			return
+		}
+		r.owed = true
+	}
+	if r.owed || len(r.session.cued) > 0 {
+		r.owed, r.woken = false, false
+		r.beginStep()
+		return
+	}
+	r.intercept(r.idleCall(), func(script.Call) { r.lag(catalog.LingeringBusy, r.succeed) })
+}
+
+// nextBoundary goes on to the next step boundary, after other sessions have had their turn.
+func (r *run) nextBoundary() {
+	r.soon(func() {
+		r.emit(RunAdvanced)
+		r.advance()
+	})
+}
+
+func (r *run) nextInput() *Item {
+	if item := r.session.firstBy(Steer); item != nil || r.owed || r.steersOnly {
+		return item
+	}
+	return r.session.firstBy(Queue)
+}
+
+func (r *run) succeed() {
+	if r.nextInput() != nil || len(r.session.cued) > 0 {
+		r.advance()
+		return
+	}
+	r.settle(Succeeded, nil)
+}
+
+func (r *run) settle(outcome Outcome, err *Error) {
+	e, s := r.engine, r.session
+	early := r.hidden
+	r.end()
+	s.Outcome, s.IdleAt, s.cued = outcome, e.Now(), nil
+	said := ""
+	if outcome == Failed {
+		said = err.Message
+	} else if r.previous != nil && r.previous.Said != nil {
+		said = r.previous.Said.Text
+	}
+	if e.config.Rules.Inbox {
+		e.store(s, &Message{Kind: Idle, Outcome: outcome, Error: err})
+	}
+	e.emit(Event{Kind: RunSettled, Session: s, Previous: r.previous, Error: err, Early: early})
+	e.notifyWatcher(s, outcome, said)
+	if outcome == Failed && r.woken && len(s.Inbox) > 0 && (e.config.Rules.Inbox || early) {
+		e.wake(s)
+	}
+}
+
+// end takes the run out of its session, and announces nothing.
+func (r *run) end() {
+	r.cancelWait()
+	r.session.run = nil
+	delete(r.engine.running, r.session)
+	close(r.done)
+}

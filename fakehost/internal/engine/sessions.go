@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Session finds a session, or returns nil.
+func (e *Engine) Session(id string) *Session { return e.sessions[id] }
+
+// Message finds one of a session's messages, or returns nil.
+func (e *Engine) Message(s *Session, id string) *Message {
+	if m := e.messages[id]; m != nil && m.Session == s {
+		return m
+	}
+	return nil
+}
+
+// Create adds a session with the exported fields of seed, and fills in the rest. The id must be
+// free or empty. The parent need not exist.
+func (e *Engine) Create(seed Session) *Session {
+	s := e.add(seed)
+	e.emit(Event{Kind: SessionCreated, Session: s})
+	return s
+}
+
+func (e *Engine) add(seed Session) *Session {
+	s := &seed
+	if s.ID == "" {
+		s.ID = e.NewID("ses")
+	}
+	if s.Extra == nil {
+		s.Extra = Object{}
+	}
+	if parent := e.sessions[s.ParentID]; parent != nil {
+		parent.children = append(parent.children, s)
+		s.Directory = cmp.Or(s.Directory, parent.Directory)
+	}
+	s.Directory = cmp.Or(s.Directory, e.config.Directory)
+	s.Slug, s.Created = e.ids.slug(), e.Now()
+	e.sessions[s.ID] = s
+	e.Touch(s)
+	return s
+}
+
+// Touch marks a session as updated now.
+func (e *Engine) Touch(s *Session) {
+	s.Updated = e.Now()
+	e.recency.promote(s, len(e.sessions))
+}
+
+// Children returns a session's children, oldest first.
+func (s *Session) Children() []*Session { return slices.Clone(s.children) }
+
+// Active returns the sessions that look busy, least recently updated first.
+func (e *Engine) Active() []*Session {
+	active := slices.SortedFunc(maps.Keys(e.running), byRank)
+	return slices.DeleteFunc(active, func(s *Session) bool { return !s.Running() })
+}
+
+// Remove deletes a session and all below it, children first.
+func (e *Engine) Remove(s *Session) {
+	if e.config.Rules.RemoveInterrupts {
+		e.Interrupt(s)
+	}
+	if s.run != nil {
+		s.run.end()
+		e.notifyWatcher(s, Interrupted, "")
+	}
+	for _, child := range s.Children() {
+		e.Remove(child)
+	}
+	if parent := e.sessions[s.ParentID]; parent != nil {
+		parent.children = slices.DeleteFunc(parent.children, func(c *Session) bool { return c == s })
+	}
+	for _, item := range s.Inbox {
+		delete(e.items, item.ID)
+	}
+	for _, m := range s.Messages {
+		delete(e.items, m.ID)
+		delete(e.messages, m.ID)
+	}
+	delete(e.sessions, s.ID)
+	s.rank = 0
+	e.emit(Event{Kind: SessionRemoved, Session: s})
+}
+
+// SwitchAgent makes later steps another agent's, and says so in the transcript.
+func (e *Engine) SwitchAgent(s *Session, agent string) {
+	s.Agent = agent
+	e.store(s, &Message{Kind: AgentSwitched, Agent: agent})
+}
+
+// CurrentAgent is the agent that takes the session's next step.
+func (s *Session) CurrentAgent() string { return cmp.Or(s.Agent, DefaultAgent) }
+
+// CurrentModel is the model that takes the session's next step.
+func (s *Session) CurrentModel() Model {
+	return cmp.Or(s.Model, Model{Provider: DefaultProvider, ID: DefaultModel})
+}
+
+// Agents returns the agents that the script declares. If there are none, every name is accepted.
+func (e *Engine) Agents() []string { return e.agents }
+
+// BuiltInAgents lists the visible agents that every host has.
+func BuiltInAgents() []string { return []string{DefaultAgent, "explore", "general", "plan"} }
+
+// HasAgent reports whether a session can run as that agent.
+func (e *Engine) HasAgent(name string) bool {
+	return len(e.agents) == 0 || slices.Contains(e.agents, name) || slices.Contains(BuiltInAgents(), name)
+}
+
+// store appends a message to a transcript, and gives it an id and a time if it has none.
+func (e *Engine) store(s *Session, m *Message) *Message {
+	if m.ID == "" {
+		m.ID = e.NewID("msg")
+	}
+	m.Session, m.Index, m.Created = s, len(s.Messages), cmp.Or(m.Created, e.Now())
+	s.Messages = append(s.Messages, m)
+	e.messages[m.ID] = m
+	return m
+}

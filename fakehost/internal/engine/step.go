@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// step is the state of the model request that a run is making.
+type step struct {
+	// message is nil between steps. It is in the transcript once its Session is set.
+	message *Message
+	// opened says that the current attempt has been announced.
+	opened   bool
+	failures int
+	// stuck is the failure that endless-retry repeats.
+	stuck *script.Failure
+	// child is the foreground child that the step is waiting for.
+	child *Session
+}
+
+func (r *run) beginStep() {
+	r.createStep(Message{Agent: r.session.CurrentAgent()})
+	r.request()
+}
+
+func (r *run) createStep(m Message) {
+	e, s := r.engine, r.session
+	m.ID, m.Kind, m.Created, m.Model, m.ReplyTo = e.NewID("msg"), Assistant, e.Now(), s.CurrentModel(), s.lastInputID
+	r.step = step{message: &m}
+	if e.config.Rules.EagerSteps {
+		e.store(s, r.message)
+	}
+	r.emit(StepCreated)
+}
+
+// request makes one attempt at the step.
+func (r *run) request() {
+	r.opened, r.message.Retry, r.message.Said = false, nil, nil
+	call := r.call(script.PointModel)
+	call.Metadata = Object{"attempt": r.failures + 1}
+	r.intercept(call, func(answer script.Call) {
+		if answer.Error != "" {
+			if r.message.Session == nil {
+				r.message = nil
+			}
+			r.halt(r.engine.newError(ByOther, answer.Error))
+			return
+		}
+		r.emit(StepRequested)
+		r.play(r.nextCue())
+	})
+}
+
+func (r *run) nextCue() cue {
+	e, s := r.engine, r.session
+	switch {
+	case len(s.cued) > 0:
+		next := s.cued[0]
+		s.cued = s.cued[1:]
+		return next
+	case r.stuck != nil && e.Has(catalog.EndlessRetry):
+		return cue{Step: script.Step{Fail: r.stuck}}
+	}
+	if next, ok := e.player.Next(s.ID, s.CurrentAgent(), s.prompts); ok {
+		return cue{Step: next}
+	}
+	return cue{Step: script.Step{Say: "ok"}}
+}
+
+// play streams a step's text, waits as the step says, and concludes it.
+func (r *run) play(c cue) {
+	if c.Say != "" {
+		r.say(c.Say)
+	}
+	takeOver := func() { r.play(r.nextCue()) }
+	hold := func() {
+		r.hold(c.Hold, func() { r.conclude(c) })
+		r.wait.cut = takeOver
+	}
+	if c.Delay > 0 {
+		r.sleep(time.Duration(c.Delay), hold)
+		r.wait.cut = takeOver
+	} else {
+		hold()
+	}
+	r.engine.strike()
+}
+
+func (r *run) conclude(c cue) {
+	if c.Fail != nil {
+		r.fail(*c.Fail)
+		return
+	}
+	r.answer()
+	if c.Tool != nil || c.Delegate != nil {
+		r.callTool(c)
+		return
+	}
+	r.endAnswer(r.endStep)
+}
+
+// open announces the attempt, once there is news of it.
+func (r *run) open() {
+	if r.opened {
+		return
+	}
+	r.opened = true
+	if r.message.Session == nil {
+		r.engine.store(r.session, r.message)
+	}
+	r.engine.Touch(r.session)
+	r.emit(StepOpened)
+}
+
+func (r *run) answer() {
+	r.open()
+	if !r.message.Answered {
+		r.message.Answered = true
+		r.emit(StepAnswering)
+	}
+}
+
+// say streams text, after any that a step said before a cued one took over.
+func (r *run) say(text string) {
+	r.answer()
+	m := r.message
+	if m.Said == nil {
+		m.Said = &Text{Start: r.engine.Now()}
+		r.emit(TextStarted)
+	}
+	m.Said.Text += text
+	r.engine.emit(Event{Kind: TextStreamed, Session: r.session, Message: m, Delta: text})
+}
+
+// endAnswer ends the provider's stream, after the test's code has seen the text.
+func (r *run) endAnswer(then func()) {
+	m := r.message
+	end := func() {
+		m.Billed = true
+		r.closeStream()
+		then()
+	}
+	if m.Said == nil {
+		end()
+		return
+	}
+	call := r.call(script.PointText)
+	call.Text, call.Metadata = m.Said.Text, Object{"partID": m.PartID(TextPart)}
+	r.intercept(call, func(answer script.Call) {
+		m.Said.Text = answer.Text
+		end()
+	})
+}
+
+func (r *run) closeStream() {
+	m := r.message
+	if m.Said != nil && m.Said.End == 0 {
+		m.Said.End = r.engine.Now()
+		r.emit(TextEnded)
+	}
+	if m.Answered && m.Streamed == 0 {
+		m.Streamed = r.engine.Now()
+		r.emit(StepStreamed)
+	}
+}
+
+func (r *run) endStep() {
+	r.completeStep(StepEnded)
+	r.owed = r.owed || r.message.Call != nil
+	r.previous, r.step = r.message, step{}
+	r.nextBoundary()
+}
+
+func (r *run) completeStep(how EventKind) {
+	r.message.Completed = r.engine.Now()
+	if r.message.Billed {
+		r.session.Answers++
+	}
+	r.engine.Touch(r.session)
+	r.emit(how)
+}

@@ -1,0 +1,75 @@
+package engine
+
+import "github.com/hostconform/hostconform/fakehost/script"
+
+// callTool ends the model's answer with a tool call, runs the tool, and ends the step.
+func (r *run) callTool(c cue) {
+	e := r.engine
+	tool := c.Tool
+	if c.Delegate != nil {
+		tool = new(e.config.Rules.Subagents.Call(described(*c.Delegate)))
+	}
+	r.message.Call = e.newCall(*tool)
+	r.message.Call.Delegation = c.Delegate != nil
+	r.emit(ToolCalled)
+	r.endAnswer(func() {
+		r.intercept(r.toolCall(script.PointToolBefore, r.message.Call.Input, Result{}), func(before script.Call) {
+			after := func(result Result) { r.passResult(script.PointToolAfter, before.Input, result, r.endTool) }
+			switch {
+			case before.Error != "":
+				r.endTool(Result{Error: e.newError(ByOther, before.Error)})
+			case c.Delegate != nil:
+				r.delegate(e.config.Rules.Subagents.Parse(before.Input), c.childID, after)
+			default:
+				r.passResult(script.PointTool, before.Input, e.scriptedResult(*tool), after)
+			}
+		})
+	})
+}
+
+func (e *Engine) newCall(tool script.Tool) *ToolCall {
+	call := &ToolCall{ID: e.ids.call(), Name: tool.Name, Input: tool.Input, Start: e.Now()}
+	if call.Input == nil {
+		call.Input = Object{}
+	}
+	return call
+}
+
+func (e *Engine) scriptedResult(tool script.Tool) Result {
+	if tool.Error != "" {
+		return Result{Error: e.newError(ByTool, tool.Error)}
+	}
+	return Result{Output: tool.Output}
+}
+
+func (r *run) toolCall(point string, input Object, result Result) script.Call {
+	call := r.call(point)
+	call.CallID, call.Tool, call.Input = r.message.Call.ID, r.message.Call.Name, input
+	call.Title, call.Output, call.Metadata = result.Title, result.Output, result.Metadata
+	if result.Error != nil {
+		call.Error = result.Error.Message
+	}
+	return call
+}
+
+// passResult shows a tool's result to the test's code, and goes on with what comes back.
+func (r *run) passResult(point string, input Object, result Result, then func(Result)) {
+	call := r.toolCall(point, input, result)
+	r.intercept(call, func(answer script.Call) {
+		result.Title, result.Output, result.Metadata = answer.Title, answer.Output, answer.Metadata
+		switch answer.Error {
+		case call.Error:
+		case "":
+			result.Error = nil
+		default:
+			result.Error = r.engine.newError(ByOther, answer.Error)
+		}
+		then(result)
+	})
+}
+
+func (r *run) endTool(result Result) {
+	r.message.Call.Result, r.message.Call.End = result, r.engine.Now()
+	r.emit(ToolEnded)
+	r.endStep()
+}
