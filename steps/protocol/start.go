@@ -71,10 +71,11 @@ const (
 // DefaultLimits returns the limits of a scenario that sets none.
 func DefaultLimits() Limits {
 	return Limits{
-		LimitMaxWait:    300_000,
-		LimitRepeatWait: 10_000,
-		LimitRequest:    30_000,
-		LimitDelivery:   120_000,
+		LimitMaxWait:        300_000,
+		LimitRepeatWait:     10_000,
+		LimitRequest:        30_000,
+		LimitDelivery:       120_000,
+		LimitObserverBuffer: 512 << 10,
 	}
 }
 
