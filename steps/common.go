@@ -1,0 +1,11 @@
+package steps
+
+// Common returns the steps that every scenario may use.
+func Common() []Vocabulary {
+	return []Vocabulary{
+		{Name: "The host", Steps: hostSteps()},
+		{Name: "Sessions", Steps: sessionSteps()},
+		{Name: "The subject", Steps: subjectSteps()},
+		{Name: "Answers and requests", Steps: judgementSteps()},
+	}
+}

@@ -1,0 +1,188 @@
+// Package steps plays one scenario: a World holds its host and its subject, and vocabularies give
+// Gherkin steps their meaning. Steps know a subject only through the subject protocol, and judge
+// what it said against what the host's journal shows that it did.
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/front"
+	"github.com/hostconform/hostconform/steps/protocol"
+	"github.com/hostconform/hostconform/steps/stage"
+	"github.com/hostconform/hostconform/steps/subject"
+)
+
+// DefaultPatience is how long a host or a subject may take over something that needs no time.
+const DefaultPatience = 10 * time.Second
+
+// Env is what a scenario is played on.
+type Env struct {
+	// Stage is fresh, and serves this scenario alone.
+	Stage *stage.Stage
+	// Subject is nil for a scenario about the host.
+	Subject *subject.Process
+	Glue    *Glue
+	// Seed drives property steps. Reports print it.
+	Seed uint64
+	// Overrides holds a team's own sentences, by language and key.
+	Overrides map[string]map[string]string
+	// Patience is DefaultPatience if zero.
+	Patience time.Duration
+	// After sees the World once every step has passed, and may still fail the scenario.
+	After func(*World) error
+}
+
+// World is the state of one scenario. Only Note and Relay may be used by several goroutines.
+type World struct {
+	Env
+	// Setup is what the next Start or Restart sends. Change it through Configure.
+	Setup protocol.Start
+	// Last is the answer that the latest Call, Hook or Finish returned.
+	Last Answer
+
+	ctx      context.Context // ends with the scenario
+	stepCtx  context.Context
+	sessions map[string]Session
+	state    map[reflect.Type]any
+	cleanups []func()
+	quirks   []string
+	open     []*Open // begun by the common steps, oldest first
+	faults   []*front.Handle
+
+	started  bool
+	withheld bool     // the subject is not to be started by the way
+	seams    []string // of the running subject
+	seamMark int      // the journal's position when it was started
+	openFrom int      // none of its requests up to this position is open
+	overdue  bool     // it kept the runner waiting in vain
+
+	mu      sync.Mutex
+	moments []Moment
+}
+
+func newWorld(ctx context.Context, env Env) *World {
+	return &World{
+		Env: env, ctx: ctx, stepCtx: ctx,
+		sessions: map[string]Session{}, state: map[reflect.Type]any{},
+		Setup: protocol.Start{
+			Seams: seamsOf(env.Stage.Version), Agents: protocol.DefaultAgents(), Limits: protocol.DefaultLimits(),
+			Wording: protocol.Wording{Language: "en"}, Env: map[string]string{}, Features: map[string]bool{},
+		},
+	}
+}
+
+// seamsOf lists the seams that a version has a route for. What 1.19.5 serves under /api only looks
+// like the next generation's, and does not count.
+func seamsOf(version catalog.Version) []string {
+	return slices.DeleteFunc(protocol.Seams(), func(seam string) bool {
+		return !slices.ContainsFunc(catalog.Routes(version.Name), func(route catalog.Route) bool {
+			return route.Op == seam && (version.Generation > 1 || !strings.HasPrefix(route.Path, "/api/"))
+		})
+	})
+}
+
+// Context ends with the current step, or when the step has taken far too long.
+func (w *World) Context() context.Context { return w.stepCtx }
+
+// ScenarioContext ends with the scenario. It suits a stream that several steps read.
+func (w *World) ScenarioContext() context.Context { return w.ctx }
+
+// State returns the scenario's one value of type T, which begins as the zero value. A vocabulary
+// keeps what it must remember in a type of its own.
+func State[T any](w *World) *T {
+	key := reflect.TypeFor[T]()
+	if w.state[key] == nil {
+		w.state[key] = new(T)
+	}
+	return w.state[key].(*T)
+}
+
+// Cleanup has f run when the scenario ends, before those that were registered earlier.
+func (w *World) Cleanup(f func()) { w.cleanups = append(w.cleanups, f) }
+
+// Fake returns the fake, or an error on the real host.
+func (w *World) Fake() (stage.Fake, error) {
+	if w.Stage.Fake == nil {
+		return nil, errors.New("this step needs the fake: tag the scenario @fake")
+	}
+	return w.Stage.Fake, nil
+}
+
+// Configure changes Setup. That is an error while the subject runs, since it would never hear of it.
+func (w *World) Configure(change func(*protocol.Start)) error {
+	if w.started {
+		return errors.New("the subject has been started already: put this step before those that use it")
+	}
+	change(&w.Setup)
+	return nil
+}
+
+// Session is a session that a scenario knows by name.
+type Session struct{ ID, Agent string }
+
+// Lead is the name of the lead's session, which is created when it is first used.
+const Lead = "lead"
+
+// Name makes a session known to later steps, also as {{name}} in their arguments.
+func (w *World) Name(name string, session Session) { w.sessions[name] = session }
+
+// Session finds a session by its name.
+func (w *World) Session(name string) (Session, error) {
+	if session, known := w.sessions[name]; known {
+		return session, nil
+	}
+	if name != Lead {
+		return Session{}, fmt.Errorf("no earlier step has named a session %q", name)
+	}
+	return w.Create(Lead, stage.Session{Title: Lead, Agent: "team"})
+}
+
+// Create makes an idle session and names it. It starts the subject first, unless that is withheld.
+func (w *World) Create(name string, spec stage.Session) (Session, error) {
+	if err := w.Attend(); err != nil {
+		return Session{}, err
+	}
+	id, err := w.Stage.Create(w.Context(), spec)
+	if err != nil {
+		return Session{}, err
+	}
+	w.Name(name, Session{id, spec.Agent})
+	return w.sessions[name], nil
+}
+
+// Delegate has the named parent hand out a task, and gives the child a name. It starts the subject
+// first, unless that is withheld.
+func (w *World) Delegate(parent, child string, task stage.Task) (Session, error) {
+	from, err := w.Session(parent)
+	if err == nil {
+		err = w.Attend()
+	}
+	if err != nil {
+		return Session{}, err
+	}
+	id, err := w.Stage.Delegate(w.Context(), from.ID, task)
+	if err != nil {
+		return Session{}, err
+	}
+	w.Name(child, Session{id, task.Agent})
+	return w.sessions[child], nil
+}
+
+// Expand replaces each {{name}} of a known session with its id.
+func (w *World) Expand(text string) string {
+	if !strings.Contains(text, "{{") {
+		return text
+	}
+	for name, session := range w.sessions {
+		text = strings.ReplaceAll(text, "{{"+name+"}}", session.ID)
+	}
+	return text
+}
