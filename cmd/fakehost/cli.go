@@ -54,9 +54,12 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		err = command.Run()
 	}
+	var delegated exitCode
 	switch {
 	case err == nil:
 		return exitConforms
+	case errors.As(err, &delegated):
+		return int(delegated)
 	case errors.Is(err, errNonconforming):
 		return exitNonconforming
 	default:

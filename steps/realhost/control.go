@@ -1,0 +1,108 @@
+package realhost
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/front"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// URL is the address of the proxy, which keeps the journal and applies faults.
+func (h *Host) URL() string { return h.url }
+
+// DirectURL is the binary's own address, with no journal and no faults.
+func (h *Host) DirectURL() string { return h.direct.url }
+
+// Client reaches both addresses. It adds no credentials.
+func (h *Host) Client() *http.Client { return h.direct.http }
+
+// Password goes with Username.
+func (h *Host) Password() string { return h.direct.password }
+
+// Directory is the project in which the host works.
+func (h *Host) Directory() string { return h.directory }
+
+// Version is the known version nearest to the binary, which is its own if it is known.
+func (h *Host) Version() string { return h.dialect.Name }
+
+// BinaryVersion is what the binary says that it is.
+func (h *Host) BinaryVersion() string { return h.release }
+
+// SetScript replaces the model's replies and the script's faults. A tool's result is the real
+// tool's: only a read returns the scripted output, from a file made for it.
+func (h *Host) SetScript(s script.Script) error {
+	if len(s.Quirks) > 0 || len(s.Sessions) > 0 {
+		return errors.New("the real host takes no quirks and no preloaded sessions")
+	}
+	if err := s.Validate(); err != nil {
+		return err
+	}
+	h.model.play(s.Replies)
+	h.holds.Rearm()
+	h.front.SetFaults(s.Faults)
+	return nil
+}
+
+// AddReplies appends entries to the script, and keeps the progress of the others.
+func (h *Host) AddReplies(replies ...script.Reply) error {
+	if err := (script.Script{Replies: replies}).Validate(); err != nil {
+		return err
+	}
+	h.model.add(replies)
+	return nil
+}
+
+// Streams lists the clients' open event streams, once each has been sent the journal's last event
+// or has opened after it.
+func (h *Host) Streams(ctx context.Context) ([]front.Stream, error) {
+	for {
+		streams := slices.DeleteFunc(h.front.Streams(), func(s front.Stream) bool { return s.Actor == tapActor })
+		if h.caughtUp(streams) {
+			return streams, nil
+		}
+		select {
+		case <-time.After(time.Millisecond):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (h *Host) caughtUp(streams []front.Stream) bool {
+	events := h.journal.Read(journal.Filter{Kind: journal.Event}).Entries
+	if len(events) == 0 {
+		return true
+	}
+	last := events[len(events)-1]
+	subscriptions := h.journal.Read(journal.Filter{Op: "event.subscribe"}).Entries
+	return !slices.ContainsFunc(streams, func(s front.Stream) bool {
+		return s.LastEventID != last.EventID && !slices.ContainsFunc(subscriptions, func(e journal.Entry) bool {
+			return e.Actor == s.Actor && e.AnsweredAfter >= last.Seq
+		})
+	})
+}
+
+// Unused lists the script's entries that have steps left.
+func (h *Host) Unused() []script.Unused { return h.model.unused() }
+
+// AwaitHold returns once the hold is reached, and the host has announced the text before it.
+func (h *Host) AwaitHold(ctx context.Context, name string) error { return h.holds.Await(ctx, name) }
+
+// Release lets the hold go. Unlike the fake, the host reacts some time after the call.
+func (h *Host) Release(name string) { h.holds.Release(name) }
+
+// AddFault adds a fault to the proxy.
+func (h *Host) AddFault(fault script.Fault) (*front.Handle, error) { return h.front.AddFault(fault) }
+
+// Journal returns the requests to the proxy and the host's events that match the filter.
+func (h *Host) Journal(filter journal.Filter) journal.Page { return h.journal.Read(filter) }
+
+// Await returns the first entry that matches the filter, waiting for it if need be.
+func (h *Host) Await(ctx context.Context, filter journal.Filter) (journal.Entry, error) {
+	return h.journal.Await(ctx, filter)
+}
