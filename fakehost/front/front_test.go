@@ -194,7 +194,7 @@ func TestCredentialsStayOutOfTheJournal(t *testing.T) {
 
 func TestALargeBodyIsRefusedWithItsLimit(t *testing.T) {
 	r := newRig(t, false)
-	answer, _ := r.send(http.MethodPost, "/api/session", strings.Repeat("x", front.MaxRequestBody+1), "Expect", "100-continue")
+	answer, _ := r.send(http.MethodPost, "/api/session", strings.Repeat("x", front.MaxRequestBody+1))
 	assert.Equal(t, `413 {"message":"the request body is over the limit of 32 MiB"}`, answer)
 	assert.Zero(t, r.served.Load())
 }

@@ -1,17 +1,14 @@
 package front
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/internal/upload"
 	"github.com/hostconform/hostconform/fakehost/journal"
 	"github.com/hostconform/hostconform/fakehost/script"
 )
@@ -22,7 +19,7 @@ func (f *Front) Wrap(host http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		route, params, _ := catalog.Resolve(f.config.Version, r.Method, r.URL.Path)
 		x := &exchange{front: f, client: w, actor: r.Header.Get(ActorHeader)}
-		body, err := takeBody(w, r)
+		body, err := upload.Read(r, MaxRequestBody)
 		entry := journal.Entry{
 			Kind: journal.Request, Actor: x.actor, Op: route.Op, Session: params.Get("sessionID"),
 			Method: r.Method, Path: r.URL.Path, Query: r.URL.RawQuery, Request: body,
@@ -34,7 +31,10 @@ func (f *Front) Wrap(host http.Handler) http.Handler {
 		defer x.finish()
 		if err != nil {
 			x.ticket = f.config.Journal.Add(entry)
-			x.refuse(err)
+			upload.Refuse(w, r, err, func(status int) {
+				x.answer(status, message(err.Error()))
+				x.deliver()
+			})
 			return
 		}
 		x.arrive(entry, route)
@@ -45,31 +45,6 @@ func (f *Front) Wrap(host http.Handler) http.Handler {
 			x.misbehave(host, r)
 		}
 	})
-}
-
-// takeBody reads the request's body, and leaves it in place for the host.
-func takeBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	if r.Body == nil || r.Body == http.NoBody {
-		return nil, nil
-	}
-	if r.ContentLength > MaxRequestBody {
-		return nil, &http.MaxBytesError{Limit: MaxRequestBody}
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxRequestBody))
-	if err != nil {
-		return nil, err
-	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	return body, nil
-}
-
-func (x *exchange) refuse(err error) {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		x.answer(http.StatusRequestEntityTooLarge, message(fmt.Sprintf("the request body is over the limit of %d MiB", MaxRequestBody>>20)))
-	} else {
-		x.answer(http.StatusBadRequest, message("the request body could not be read: "+err.Error()))
-	}
-	x.deliver()
 }
 
 func message(text string) any { return map[string]string{"message": text} }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -102,20 +103,17 @@ func New(host Host, config Config) http.Handler {
 // newID returns an id for a fault or a call. The caller holds a.mu.
 func (a *api) newID() string {
 	a.lastID++
-	return fmt.Sprint(a.lastID)
+	return strconv.Itoa(a.lastID)
 }
 
 var errNotFound = errors.New("not found")
 
 func (a *api) respond(w http.ResponseWriter, answer any, err error) {
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	switch {
 	case err == nil && answer == nil:
 		w.WriteHeader(http.StatusNoContent)
 	case err == nil:
 		writeJSON(w, http.StatusOK, answer)
-	case tooLarge:
-		refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is over the limit of %d MiB", script.MaxSize>>20))
 	case errors.Is(err, errNotFound), errors.Is(err, a.config.NotFound):
 		refuse(w, http.StatusNotFound, err.Error())
 	case errors.Is(err, context.DeadlineExceeded):
@@ -132,9 +130,15 @@ func refuse(w http.ResponseWriter, status int, reason string) {
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) {
+	body, err := json.Marshal(value)
+	if err != nil {
+		refuse(w, http.StatusInternalServerError, err.Error())
+		return
+	}
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // a client that has left is owed nothing
+	_, _ = w.Write(append(body, '\n')) // a client that has left is owed nothing
 }
 
 // withBody makes a route of a function that takes the request's body, read as strictly as a script.

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/hostconform/hostconform/fakehost/internal/upload"
 	"github.com/hostconform/hostconform/fakehost/script"
 )
 
@@ -24,7 +25,10 @@ func (a *api) guard(next http.Handler) http.Handler {
 			w.Header().Set("WWW-Authenticate", `Basic realm="fakehost"`)
 			refuse(w, http.StatusUnauthorized, "the control routes need the host's user name and password")
 		default:
-			r.Body = http.MaxBytesReader(w, r.Body, script.MaxSize)
+			if _, err := upload.Read(r, script.MaxSize); err != nil {
+				upload.Refuse(w, r, err, func(status int) { refuse(w, status, err.Error()) })
+				return
+			}
 			next.ServeHTTP(w, r)
 		}
 	})
