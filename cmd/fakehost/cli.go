@@ -12,6 +12,7 @@ import (
 // commands is the command line. Each command lives in the file of its name, and has a method
 // Run(context.Context, console) error.
 type commands struct {
+	Quirks    quirksCommand    `cmd:"" help:"List the quirks: host behaviour that has broken integrations."`
 	Reference referenceCommand `cmd:"" help:"Run the reference integration as a subject on stdin and stdout."`
 }
 
