@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -12,6 +13,9 @@ type Session struct {
 	ID, ParentID, Title, Agent string
 	Created                    time.Time
 }
+
+// IsSessionID reports whether id has the form of a session's id. The host rejects any other.
+func IsSessionID(id string) bool { return strings.HasPrefix(id, "ses") }
 
 func sessionOf(v value) Session {
 	return Session{

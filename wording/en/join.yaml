@@ -13,7 +13,6 @@ none: "This session has no children to collect."
 none.running: "No child of this session is known to be running. Name an id to ask the host anyway."
 lookup.unavailable: "Could not look for children on the host, so there may be some that are not listed: {note}"
 rejected.not-child: "{id}: not claimed. The host does not list it as a child of this session."
-rejected.not-found: "{id}: not claimed. The host has no such session."
 rejected.not-specialist: "{id}: not claimed. It is not one of the specialists."
 rejected.unverified: "{id}: not claimed, because its parent could not be read back. Tried {tried}"
 

@@ -12,7 +12,6 @@ none: "本会话没有可收取的子代理。"
 none.running: "据目前所知，本会话的子代理都不在运行。如仍要询问宿主，请指明 id。"
 lookup.unavailable: "无法向宿主查找子代理，列表可能不全：{note}"
 rejected.not-child: "{id}：未认领。宿主没有把它列为本会话的子会话。"
-rejected.not-found: "{id}：未认领。宿主上没有这个会话。"
 rejected.not-specialist: "{id}：未认领。它不是专职子代理。"
 rejected.unverified: "{id}：未认领，因为读不到它的父会话。已尝试 {tried}"
 
