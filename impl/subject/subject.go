@@ -25,7 +25,7 @@ type part struct {
 }
 
 func parts() []part {
-	return []part{observerPart()}
+	return []part{joinPart(), observerPart()}
 }
 
 // Serve answers the requests on in until it ends or ctx does. overrides lie beneath those of each
