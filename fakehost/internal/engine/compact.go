@@ -8,6 +8,12 @@ const summary = "## Objective\n- none"
 // compact replaces the session's context by a summary. request is the delivered input.
 func (r *run) compact(request *Message) {
 	e, s := r.engine, r.session
+	if e.config.Rules.Inbox && len(s.prompts) == 0 {
+		request.Error = e.newError(ByOther, "Nothing to compact yet")
+		e.emit(Event{Kind: Compacted, Session: s, Message: request})
+		r.nextBoundary()
+		return
+	}
 	call := r.call(script.PointCompact)
 	call.MessageID, call.Text = request.ID, summary
 	r.intercept(call, func(answer script.Call) {

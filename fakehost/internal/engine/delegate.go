@@ -13,6 +13,9 @@ type watcher struct {
 	notify func(Report)
 }
 
+// InBackground reports whether the session is a background child that has not reported yet.
+func (s *Session) InBackground() bool { return s.watcher != nil && s.watcher.Background }
+
 // Watched reports whether a parent is still waiting to hear of this session.
 func (s *Session) Watched() bool { return s.watcher != nil }
 
@@ -35,7 +38,7 @@ func (r *run) delegate(d script.Delegation, childID string, then func(Result)) {
 	r.message.Call.Result = tool.Progress(d, child)
 	r.emit(ToolProgressed)
 
-	r.intercept(promptCall(child, prompt), func(answer script.Call) {
+	r.intercept(e.PromptCall(child, &prompt), func(answer script.Call) {
 		if answer.Error != "" || e.sessions[child.ID] != child {
 			then(tool.Returned(Report{Delegation: d, Child: child, Outcome: Failed, Text: answer.Error}))
 			return
@@ -57,10 +60,15 @@ func (r *run) delegate(d script.Delegation, childID string, then func(Result)) {
 	})
 }
 
-func promptCall(s *Session, in Input) script.Call {
+// PromptCall is the call that shows an input to the test's code. It gives the input an id, which
+// that code is told.
+func (e *Engine) PromptCall(s *Session, in *Input) script.Call {
+	if in.ID == "" {
+		in.ID = e.NewID("msg")
+	}
 	return script.Call{
-		Point: script.PointPrompt, SessionID: s.ID, Agent: s.CurrentAgent(), MessageID: in.ID, Text: in.Text,
-		Metadata: Object{"delivery": string(Steer), "synthetic": in.Kind == Synthetic},
+		Point: script.PointPrompt, SessionID: s.ID, Agent: cmp.Or(in.Agent, s.CurrentAgent()), MessageID: in.ID, Text: in.Text,
+		Metadata: Object{"delivery": string(cmp.Or(in.Delivery, Steer)), "synthetic": in.Kind == Synthetic},
 	}
 }
 
@@ -84,7 +92,7 @@ func (e *Engine) tellParent(parent *Session, report Report) {
 			e.wake(parent)
 		}
 	}
-	if call := promptCall(parent, notice); e.config.Rules.Inbox {
+	if call := e.PromptCall(parent, &notice); e.config.Rules.Inbox {
 		admit(call) // a host with an inbox shows no synthetic input to its plugins
 	} else {
 		e.consult(call, admit)
@@ -94,10 +102,10 @@ func (e *Engine) tellParent(parent *Session, report Report) {
 func (r *run) idleCall() script.Call {
 	background := []any{}
 	for _, child := range r.session.children {
-		if w := child.watcher; w != nil && w.Background {
+		if child.InBackground() {
 			background = append(background, Object{
 				"kind": "subagent", "sessionID": r.session.ID, "childSessionID": child.ID,
-				"agent": w.Agent, "description": w.Description,
+				"agent": child.watcher.Agent, "description": child.watcher.Description,
 			})
 		}
 	}

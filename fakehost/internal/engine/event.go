@@ -46,7 +46,7 @@ const (
 	// StepFailed ends a step that has an Error, or one that was given up between retries.
 	StepFailed
 
-	// Compacted carries the message that holds the summary.
+	// Compacted carries the message that holds the summary, or an Error.
 	Compacted
 )
 

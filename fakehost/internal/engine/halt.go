@@ -7,7 +7,7 @@ import "github.com/hostconform/hostconform/fakehost/catalog"
 func (e *Engine) Interrupt(s *Session) bool {
 	if e.config.Rules.InterruptStopsBackground {
 		for _, child := range s.children {
-			if child.watcher != nil && child.watcher.Background {
+			if child.InBackground() {
 				e.stopChild(child)
 			}
 		}

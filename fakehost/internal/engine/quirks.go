@@ -52,3 +52,28 @@ func (e *Engine) Nesting() int {
 	e.quirks.errors++
 	return e.quirks.errors
 }
+
+// Visible returns messages as a session's context shows them. Under child-body-missing, those of a
+// settled child have lost what the model said.
+func (e *Engine) Visible(s *Session, messages []*Message) []*Message {
+	if !e.Has(catalog.ChildBodyMissing) || s.ParentID == "" || s.Running() {
+		return messages
+	}
+	muted := make([]*Message, len(messages))
+	for i, m := range messages {
+		muted[i] = new(*m)
+		muted[i].Said = nil
+	}
+	return muted
+}
+
+// SettleAnnouncements is how often the end of a session's run is announced.
+func (e *Engine) SettleAnnouncements(s *Session) int {
+	switch {
+	case s.ParentID != "" && e.Has(catalog.MissingIdle):
+		return 0
+	case e.Has(catalog.DuplicateIdle):
+		return 2
+	}
+	return 1
+}

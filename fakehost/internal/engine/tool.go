@@ -73,3 +73,8 @@ func (r *run) endTool(result Result) {
 	r.emit(ToolEnded)
 	r.endStep()
 }
+
+// ToolFailure is the result of a built-in tool that failed.
+func ToolFailure(message string, metadata Object) Result {
+	return Result{Error: &Error{Cause: ByTool, Message: message}, Metadata: metadata}
+}

@@ -1,0 +1,139 @@
+// Package dialect is what the dialects have in common. A dialect is one generation of the host's
+// API: it maps routes to calls of the engine, and the engine's events to events on the wire.
+package dialect
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/url"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+	"github.com/hostconform/hostconform/fakehost/internal/stream"
+)
+
+// Object is a JSON object.
+type Object = engine.Object
+
+// Host is what a dialect works on. It is filled in after the dialect is made, since the engine
+// needs the dialect's rules.
+type Host struct {
+	*engine.Engine
+	Version, Directory, URL string
+	Streams                 *stream.Hub
+	// Publish journals an event and streams it. Call it under the engine's lock.
+	Publish func(stream.Event)
+}
+
+// Dialect is one generation of the host's API.
+type Dialect interface {
+	Rules() engine.Rules
+	Listen(engine.Event)
+	// Operations are the modelled routes, by method and path as the catalogue writes them.
+	Operations() map[string]Operation
+	// Params describes the path parameters of all routes.
+	Params() []Field
+	// Unauthorized answers a request without the password. It reports false if the path is public.
+	Unauthorized(*http.Request) (Answer, bool)
+	// NoRoute answers a request for a route that the real host lacks.
+	NoRoute(*http.Request) Answer
+	// Invalid answers a request that does not fit its operation.
+	Invalid(Violation) Answer
+}
+
+// Operation is a modelled route. Serve sees only requests that fit Query and Body.
+type Operation struct {
+	Query []Field
+	// Body is nil if the body is not read.
+	Body         []Field
+	BodyOptional bool
+	Serve        func(*Request) Answer
+}
+
+// Request is a request that has been routed and checked.
+type Request struct {
+	HTTP   *http.Request
+	Params catalog.Params
+	// Query is set if the operation describes one, and Body likewise.
+	Query url.Values
+	Body  Object
+}
+
+// Text returns a string of the body, or "" if it is absent or null.
+func (r *Request) Text(name string) string { return TextOf(r.Body, name) }
+
+// TextOf returns a string member of an object, or "" if there is none such.
+func TextOf(object any, name string) string {
+	members, _ := object.(Object)
+	text, _ := members[name].(string)
+	return text
+}
+
+// Pick returns those of the named members that an object has, leaving out nulls.
+func Pick(object Object, names ...string) Object {
+	picked := Object{}
+	for _, name := range names {
+		if value := object[name]; value != nil {
+			picked[name] = value
+		}
+	}
+	return picked
+}
+
+// Put sets a member unless the value is its type's zero, which the host leaves out.
+func Put[T comparable](object Object, name string, value T) {
+	var zero T
+	if value != zero {
+		object[name] = value
+	}
+}
+
+// Each maps a list, and gives an empty one, never nil, for none.
+func Each[T, U any](list []T, f func(T) U) []U {
+	mapped := make([]U, len(list))
+	for i, element := range list {
+		mapped[i] = f(element)
+	}
+	return mapped
+}
+
+// Marshal writes JSON as the host does, with < and > left alone. Every value that the fake holds
+// came from JSON or has been validated, so failing is a bug.
+func Marshal(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return out.Bytes()[:out.Len()-1]
+}
+
+// OnSession makes a handler that serves under the engine's lock, with the session that the path names.
+func (h *Host) OnSession(notFound func(id string) Answer, serve func(*Request, *engine.Session) Answer) func(*Request) Answer {
+	return func(r *Request) (answer Answer) {
+		id := r.Params.Get("sessionID")
+		h.Do(func() {
+			if s := h.Session(id); s != nil {
+				answer = serve(r, s)
+			} else {
+				answer = notFound(id)
+			}
+		})
+		return answer
+	}
+}
+
+// Await waits for a run to end, and reports false if the client left first. A nil done has ended.
+func (r *Request) Await(done <-chan struct{}) bool {
+	if done == nil {
+		return true
+	}
+	select {
+	case <-done:
+		return true
+	case <-r.HTTP.Context().Done():
+		return false
+	}
+}

@@ -1,0 +1,113 @@
+package gen2
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// Listen implements dialect.Dialect.
+func (d *Dialect) Listen(e engine.Event) {
+	s := e.Session
+	switch e.Kind {
+	case engine.SessionCreated:
+		d.send(s, "session.created", durable|located, d.creation(s))
+	case engine.SessionRemoved:
+		d.send(s, "session.deleted", revised, object{})
+	case engine.InputAdmitted:
+		d.send(s, "session.inbox.enqueued", durable|located, object{"inboxID": e.Item.ID, "item": inboxEntry(e.Item)})
+	case engine.InputDelivered:
+		d.send(s, "session.inbox.delivered", durable|located, object{"inboxID": e.Item.ID})
+		if e.Item.Kind == engine.Compaction {
+			d.send(s, "session.compaction.started", durable|located, object{"reason": "manual", "inputID": e.Item.ID})
+		}
+	case engine.InputCancelled:
+		d.send(s, "session.inbox.cancelled", durable, object{"inboxID": e.Item.ID})
+	case engine.InputRerouted:
+		d.send(s, "session.inbox.delivery.changed", durable, object{"inboxID": e.Item.ID, "delivery": e.Item.Delivery})
+	case engine.RunStarted:
+		d.send(s, "session.execution.started", durable, object{})
+	case engine.RunPrepared:
+		d.sendInstructions(s)
+	case engine.RunHalted:
+		if e.Early {
+			d.sendSettle(s, engine.Failed, e.Error)
+		}
+	case engine.RunSettled:
+		if !e.Early {
+			d.sendSettle(s, s.Outcome, e.Error)
+		}
+	case engine.Compacted:
+		d.sendCompaction(s, e.Message)
+	default:
+		d.listenToStep(e)
+	}
+}
+
+func (d *Dialect) creation(s *engine.Session) object {
+	data := object{
+		"slug": s.Slug, "version": d.Version, "projectID": projectID(s.Directory),
+		"location": location{s.Directory}, "subpath": "",
+	}
+	maps.Copy(data, s.Extra)
+	dialect.Put(data, "parentID", s.ParentID)
+	dialect.Put(data, "title", s.Title)
+	dialect.Put(data, "agent", s.Agent)
+	dialect.Put(data, "model", modelRef(s.Model))
+	return data
+}
+
+// sendInstructions names the parts of the system prompt, each with a digest. The fake has no
+// prompt, so it digests the names.
+func (d *Dialect) sendInstructions(s *engine.Session) {
+	delta := object{}
+	for _, part := range []string{"core/codemode", "core/skill-guidance", "core/date", "core/environment"} {
+		digest := sha256.Sum256([]byte(part))
+		delta[part] = hex.EncodeToString(digest[:])
+	}
+	event := d.envelope(s, "session.instructions.updated", revised|located, object{"delta": delta})
+	event.Metadata = object{"instructions": object{"initial": true}}
+	d.publish(s, event, 0)
+}
+
+// sendSettle announces the end of a run. One that is not announced still takes its sequence number,
+// and one that is announced twice has the same number both times.
+func (d *Dialect) sendSettle(s *engine.Session, outcome engine.Outcome, err *engine.Error) {
+	data := object{}
+	switch outcome {
+	case engine.Failed:
+		data["error"] = stepError(err)
+	case engine.Interrupted:
+		data["reason"] = "user"
+	}
+	event := d.envelope(s, "session.execution."+string(outcome), durable, data)
+	if d.silentBackground && s.InBackground() {
+		return
+	}
+	for range d.SettleAnnouncements(s) {
+		d.publish(s, event, 0)
+		if d.sessionIdle && s.ParentID == "" {
+			d.send(s, "session.idle", 0, object{})
+		}
+	}
+}
+
+func (d *Dialect) sendCompaction(s *engine.Session, m *engine.Message) {
+	if m.Error != nil {
+		d.send(s, "session.compaction.failed", durable|located, object{"reason": "manual", "inputID": m.ID, "error": compactionError(m)})
+		return
+	}
+	d.send(s, "session.compaction.delta", located|ofMessage, object{"text": m.Text})
+	s.Seq++ // the real host records the summary's usage under a number that no event carries
+	d.sendUsage(s)
+	d.send(s, "session.compaction.ended", durable|located, object{
+		"reason": "manual", "model": modelRef(m.Model), "text": m.Text, "tokens": dialect.UsageOf(1), "cost": 0,
+	})
+}
+
+func (d *Dialect) sendUsage(s *engine.Session) {
+	d.send(s, "session.usage.updated", 0, object{"cost": 0, "tokens": dialect.UsageOf(s.Answers)})
+}

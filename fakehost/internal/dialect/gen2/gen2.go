@@ -1,0 +1,83 @@
+// Package gen2 is the dialect of OpenCode 2: routes under /api, an inbox, and one event per change.
+// It speaks as the newest version, and releases.go lists how the older ones differ.
+package gen2
+
+import (
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+type object = dialect.Object
+
+// Dialect implements dialect.Dialect.
+type Dialect struct {
+	*dialect.Host
+	release
+}
+
+// New returns the dialect of the host's version.
+func New(host *dialect.Host) *Dialect { return &Dialect{host, releaseOf(host.Version)} }
+
+// Rules implements dialect.Dialect.
+func (d *Dialect) Rules() engine.Rules {
+	return engine.Rules{
+		Inbox:            true,
+		RemoveInterrupts: true,
+		MaxRetries:       10,
+		Backoff: func(failures int, retryAfter time.Duration) time.Duration {
+			return max(retryAfter, engine.Doubling(failures, 10*time.Second))
+		},
+		Subagents: subagents{},
+	}
+}
+
+// Operations implements dialect.Dialect.
+func (d *Dialect) Operations() map[string]dialect.Operation {
+	const session = "/api/session/{sessionID}"
+	return map[string]dialect.Operation{
+		"GET /api/info":                                   {Serve: d.info},
+		"GET /api/location":                               {Serve: d.location},
+		"GET /api/event":                                  {Serve: d.subscribe},
+		"GET /api/session":                                d.listSessions(),
+		"POST /api/session":                               d.createSession(),
+		"GET /api/session/active":                         {Serve: d.activeSessions},
+		"GET " + session:                                  {Serve: d.onSession(d.getSession)},
+		"PATCH " + session:                                d.updateSession(),
+		"DELETE " + session:                               {Serve: d.onSession(d.removeSession)},
+		"POST " + session + "/agent":                      d.switchAgent(),
+		"POST " + session + "/prompt":                     d.prompt(),
+		"POST " + session + "/synthetic":                  d.synthetic(),
+		"POST " + session + "/compact":                    d.compact(),
+		"POST " + session + "/interrupt":                  d.interrupt(),
+		"POST /api/experimental/session/{sessionID}/wait": {Serve: d.wait},
+		"GET " + session + "/context":                     {Serve: d.onSession(d.context)},
+		"GET " + session + "/message":                     d.listMessages(),
+		"GET " + session + "/message/{messageID}":         {Serve: d.onSession(d.getMessage)},
+		"GET " + session + "/inbox":                       {Serve: d.onSession(d.listInbox)},
+		"PATCH " + session + "/inbox/{inboxID}":           d.updateInbox(),
+		"DELETE " + session + "/inbox/{inboxID}":          {Serve: d.onSession(d.cancelInbox)},
+	}
+}
+
+// Params implements dialect.Dialect.
+func (d *Dialect) Params() []dialect.Field {
+	return []dialect.Field{
+		{Name: "sessionID", Check: dialect.Prefixed("ses")},
+		{Name: "inboxID", Check: dialect.Prefixed("msg_")},
+		{Name: "messageID", Check: dialect.Prefixed("msg_")},
+	}
+}
+
+// onSession serves a request under the engine's lock, with the session that its path names.
+func (d *Dialect) onSession(serve func(*dialect.Request, *engine.Session) dialect.Answer) func(*dialect.Request) dialect.Answer {
+	return d.OnSession(sessionNotFound, serve)
+}
+
+// data wraps an answer as nearly all of them are.
+func data(value any) dialect.Answer {
+	return dialect.OK(struct {
+		Data any `json:"data"`
+	}{value})
+}

@@ -1,0 +1,115 @@
+package gen2
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// message is an entry of a transcript as the recorded versions give it.
+func message(m *engine.Message) object {
+	times := object{"created": m.Created}
+	shaped := object{"id": m.ID, "type": m.Kind, "time": times}
+	switch m.Kind {
+	case engine.User, engine.Synthetic:
+		maps.Copy(shaped, m.Extra)
+		shaped["text"] = m.Text
+	case engine.Assistant:
+		dialect.Put(times, "streamed", m.Streamed)
+		dialect.Put(times, "completed", m.Completed)
+		addStep(shaped, m)
+	case engine.Compaction:
+		addCompaction(shaped, m)
+	case engine.AgentSwitched:
+		shaped["agent"] = m.Agent
+	case engine.Idle:
+		shaped["outcome"] = m.Outcome
+		if m.Error != nil {
+			shaped["error"] = stepError(m.Error)
+		}
+	}
+	return shaped
+}
+
+func addStep(shaped object, m *engine.Message) {
+	content := []object{}
+	if m.Said != nil {
+		content = append(content, textContent(textOf(m)))
+	}
+	if m.Call != nil {
+		content = append(content, toolContent(m.Call))
+	}
+	shaped["agent"], shaped["model"], shaped["content"] = m.Agent, modelRef(m.Model), content
+	if m.Retry != nil {
+		shaped["retry"] = retry(m.Retry)
+	}
+	if m.Completed != 0 {
+		maps.Copy(shaped, stepEnd(m))
+	}
+	if m.Error != nil {
+		shaped["finish"] = "error"
+	}
+}
+
+// stepEnd is what the event that ends a step adds to it.
+func stepEnd(m *engine.Message) object {
+	end := object{}
+	if m.Billed {
+		end["rawFinish"] = strings.ReplaceAll(dialect.FinishReason(m), "-", "_")
+		end["tokens"], end["cost"] = dialect.UsageOf(1), 0
+	}
+	if m.Error != nil {
+		end["error"] = stepError(m.Error)
+	} else {
+		end["finish"] = dialect.FinishReason(m)
+	}
+	return end
+}
+
+// retry numbers the attempt that is to come.
+func retry(r *engine.Retry) object {
+	return object{"attempt": r.Failures + 1, "at": r.At, "error": stepError(r.Error)}
+}
+
+func textContent(text string) object { return object{"type": "text", "text": text} }
+
+func toolContent(call *engine.ToolCall) object {
+	state, times := object{"status": "running", "metadata": object{}}, object{"created": call.Start, "ran": call.Start}
+	if call.End != 0 {
+		state, times["completed"] = toolResult(call), call.End
+		state["status"] = "completed"
+		if call.Error != nil {
+			state["status"] = "error"
+		}
+	}
+	state["input"] = call.Input
+	return object{"type": "tool", "id": call.ID, "name": call.Name, "executed": false, "state": state, "time": times}
+}
+
+func toolResult(call *engine.ToolCall) object {
+	if call.Error == nil {
+		return object{"content": []object{textContent(call.Output)}, "metadata": dialect.Untruncated(call.Metadata)}
+	}
+	result := object{"error": toolError(call)}
+	if call.Metadata != nil {
+		result["metadata"] = call.Metadata
+	}
+	return result
+}
+
+func addCompaction(shaped object, m *engine.Message) {
+	shaped["reason"], shaped["status"] = "manual", "running"
+	switch {
+	case m.Error != nil:
+		shaped["status"], shaped["error"] = "failed", compactionError(m)
+	case m.Completed != 0:
+		shaped["status"], shaped["summary"] = "completed", m.Text
+		shaped["model"], shaped["tokens"], shaped["cost"] = modelRef(m.Model), dialect.UsageOf(1), 0
+	}
+}
+
+func compactionError(m *engine.Message) object {
+	return object{"type": "compaction.unavailable", "message": m.Error.Message}
+}

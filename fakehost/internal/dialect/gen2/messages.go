@@ -1,0 +1,69 @@
+package gen2
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// context is session.context: oldest first, from the last compaction on. The reported versions
+// have shapes of their own.
+func (d *Dialect) context(_ *dialect.Request, s *engine.Session) dialect.Answer {
+	messages := d.Visible(s, s.Context())
+	if d.contextItem == nil {
+		return data(dialect.Each(messages, message))
+	}
+	messages = slices.DeleteFunc(slices.Clone(messages), func(m *engine.Message) bool {
+		return m.Kind == engine.Idle || m.Kind == engine.AgentSwitched
+	})
+	return data(dialect.Each(messages, d.contextItem))
+}
+
+func (d *Dialect) getMessage(r *dialect.Request, s *engine.Session) dialect.Answer {
+	id := r.Params.Get("messageID")
+	if m := d.Message(s, id); m != nil {
+		return data(message(m))
+	}
+	return failure(http.StatusNotFound, "MessageNotFoundError", "Message not found: "+id, object{"sessionID": s.ID, "messageID": id})
+}
+
+// listMessages is session.message.list: the whole transcript, newest first and paged.
+func (d *Dialect) listMessages() dialect.Operation {
+	return dialect.Operation{
+		Query: []dialect.Field{
+			{Name: "limit", Check: dialect.Integer(1, 200, "greater than or equal to 1")},
+			orderField,
+			{Name: "type", Check: dialect.OneOf(
+				"agent-switched", "model-switched", "location-switched", "user", "synthetic", "system", "skill", "shell",
+				"assistant", "compaction", "idle",
+			)},
+		},
+		Serve: d.onSession(pageMessages),
+	}
+}
+
+func pageMessages(r *dialect.Request, s *engine.Session) dialect.Answer {
+	if r.Query.Has("cursor") && r.Query.Has("order") {
+		return invalidCursor("Cursor cannot be combined with order")
+	}
+	c, ok := cursorOf(r)
+	if !ok || c.Past > len(s.Messages) {
+		return invalidCursor("Invalid cursor")
+	}
+	walk := slices.Values(s.Messages[c.Past:])
+	if c.descending() {
+		walk = func(yield func(*engine.Message) bool) {
+			for _, m := range slices.Backward(s.Messages[:cmp.Or(c.Past, len(s.Messages)+1)-1]) {
+				if !yield(m) {
+					return
+				}
+			}
+		}
+	}
+	kind := engine.Kind(r.Query.Get("type"))
+	wanted := func(m *engine.Message) bool { return kind == "" || m.Kind == kind }
+	return page(r, c, walk, wanted, func(m *engine.Message) int { return m.Index + 1 }, message)
+}

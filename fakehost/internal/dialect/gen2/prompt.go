@@ -1,0 +1,87 @@
+package gen2
+
+import (
+	"net/http"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+var (
+	deliveries    = dialect.Named("Session.Inbox.Delivery", string(engine.Steer), string(engine.Queue))
+	inputIDField  = dialect.Field{Name: "id", Check: dialect.OrNull(dialect.Prefixed("msg_"))}
+	textField     = dialect.Field{Name: "text", Required: true, Check: dialect.String}
+	deliveryField = dialect.Field{Name: "delivery", Check: dialect.OrNull(deliveries)}
+	resumeField   = dialect.Field{Name: "resume", Check: dialect.OrNull(dialect.Boolean)}
+)
+
+// prompt is session.prompt. Like the other two inputs, it wakes an idle session whatever its
+// delivery, unless resume is false. Attachments are stored as they were sent.
+func (d *Dialect) prompt() dialect.Operation {
+	return dialect.Operation{
+		Body: []dialect.Field{
+			inputIDField, textField,
+			{Name: "files", Check: dialect.ListOf(dialect.Strings("uri"))},
+			{Name: "agents", Check: dialect.ListOf(dialect.Strings("name"))},
+			{Name: "skills", Check: dialect.ListOf(dialect.Strings("id"))},
+			{Name: "metadata", Check: dialect.Members()},
+			deliveryField, resumeField,
+		},
+		Serve: func(r *dialect.Request) dialect.Answer {
+			in := inputOf(r, engine.User, "files", "agents", "skills", "metadata")
+			if err := d.ReviewPrompt(r, &in); err != "" {
+				return failure(http.StatusInternalServerError, "UnknownError", err, nil)
+			}
+			return d.admit(r, in, "Prompt message ID")
+		},
+	}
+}
+
+func (d *Dialect) synthetic() dialect.Operation {
+	return dialect.Operation{
+		Body: []dialect.Field{
+			inputIDField, textField,
+			{Name: "description", Check: dialect.OrNull(dialect.String)},
+			{Name: "metadata", Check: dialect.Members()},
+			deliveryField, resumeField,
+		},
+		Serve: func(r *dialect.Request) dialect.Answer {
+			return d.admit(r, inputOf(r, engine.Synthetic, "description", "metadata"), "Synthetic input ID")
+		},
+	}
+}
+
+func (d *Dialect) compact() dialect.Operation {
+	return dialect.Operation{
+		Body: []dialect.Field{inputIDField, deliveryField},
+		Serve: func(r *dialect.Request) dialect.Answer {
+			return d.admit(r, inputOf(r, engine.Compaction), "Compaction input ID")
+		},
+	}
+}
+
+func inputOf(r *dialect.Request, kind engine.Kind, extras ...string) engine.Input {
+	return engine.Input{
+		ID: r.Text("id"), Kind: kind, Text: r.Text("text"),
+		Delivery: engine.Delivery(r.Text("delivery")), Extra: dialect.Pick(r.Body, extras...),
+	}
+}
+
+// admit answers with the item. idName is what the host calls the id when it is taken.
+func (d *Dialect) admit(r *dialect.Request, in engine.Input, idName string) dialect.Answer {
+	return d.onSession(func(r *dialect.Request, s *engine.Session) dialect.Answer {
+		item := d.Admit(s, in)
+		if item == nil {
+			return conflict(idName+" conflicts with an existing durable record", in.ID)
+		}
+		if r.Body["resume"] != false {
+			d.Resume(s)
+		}
+		answer := inboxItem(item)
+		if d.Has(catalog.PromptWithoutID) {
+			delete(answer, "id")
+		}
+		return data(answer)
+	})(r)
+}

@@ -1,0 +1,62 @@
+package gen2
+
+import (
+	"cmp"
+	"crypto/sha1"
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/stream"
+)
+
+// The fake reports the same process everywhere, so that its answers do not vary from run to run.
+const (
+	pid      = 1
+	hostname = "fakehost"
+)
+
+// info is server.info. Before 2.2.5 it names no hostname.
+func (d *Dialect) info(*dialect.Request) dialect.Answer {
+	info := object{
+		"version": d.Version, "pid": pid, "urls": []string{d.URL},
+		"paths": object{"tmp": "/tmp/opencode"}, "capabilities": object{"persistentPty": true},
+	}
+	if !d.noHostname {
+		info["hostname"] = hostname
+	}
+	return dialect.OK(info)
+}
+
+func (d *Dialect) location(r *dialect.Request) dialect.Answer {
+	directory := cmp.Or(r.HTTP.URL.Query().Get("location[directory]"), d.Directory)
+	return dialect.OK(object{
+		"directory": directory,
+		"project":   object{"id": projectID(directory), "directory": directory, "canonical": directory},
+	})
+}
+
+// projectID is forty hex digits that depend on the directory alone.
+func projectID(directory string) string {
+	sum := sha1.Sum([]byte(directory))
+	return hex.EncodeToString(sum[:])
+}
+
+// subscribe is event.subscribe. Heartbeats are comments, and the first follows the greeting.
+func (d *Dialect) subscribe(r *dialect.Request) dialect.Answer {
+	const heartbeat = ": heartbeat\n\n"
+	var greeting []byte
+	d.Do(func() {
+		greeting = dialect.Marshal(wireEvent{ID: d.NewID("evt"), Type: "server.connected", Data: object{}})
+	})
+	return dialect.Answer{Raw: func(w http.ResponseWriter) {
+		d.Streams.Serve(w, r.HTTP, stream.Feed{
+			Greeting:  fmt.Appendf(nil, "data: %s\n\n%s", greeting, heartbeat),
+			Heartbeat: func() []byte { return []byte(heartbeat) },
+			Interval:  15 * time.Second,
+			Frames:    func(event stream.Event) [][]byte { return stream.Data(event.JSON) },
+		})
+	}}
+}

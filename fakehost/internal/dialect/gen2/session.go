@@ -1,0 +1,77 @@
+package gen2
+
+import (
+	"cmp"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// sessionInfo is a struct, unlike most shapes here, because reading a session is the commonest request.
+type sessionInfo struct {
+	ID        string         `json:"id"`
+	ParentID  string         `json:"parentID,omitempty"`
+	ProjectID string         `json:"projectID"`
+	Agent     string         `json:"agent,omitempty"`
+	Model     modelRef       `json:"model,omitzero"`
+	Cost      int            `json:"cost"`
+	Tokens    dialect.Usage  `json:"tokens"`
+	Outcome   engine.Outcome `json:"outcome,omitempty"`
+	Time      struct {
+		Created  engine.Millis `json:"created"`
+		Updated  engine.Millis `json:"updated"`
+		Busy     engine.Millis `json:"busy,omitempty"`
+		Idle     engine.Millis `json:"idle,omitempty"`
+		Archived any           `json:"archived,omitempty"`
+	} `json:"time"`
+	Title       string   `json:"title,omitempty"`
+	Metadata    any      `json:"metadata,omitempty"`
+	Permissions any      `json:"permissions,omitempty"`
+	Location    location `json:"location"`
+}
+
+type location struct {
+	Directory string `json:"directory"`
+}
+
+type modelRef struct {
+	Provider string `json:"providerID"`
+	ID       string `json:"id"`
+	Variant  string `json:"variant,omitempty"`
+}
+
+func (d *Dialect) sessionInfo(s *engine.Session) *sessionInfo {
+	info := &sessionInfo{
+		ID: s.ID, ParentID: s.ParentID, ProjectID: projectID(s.Directory), Agent: s.Agent, Model: modelRef(s.Model),
+		Tokens: dialect.UsageOf(s.Answers), Outcome: s.Outcome, Title: s.Title,
+		Metadata: s.Extra["metadata"], Permissions: s.Extra["permissions"], Location: location{s.Directory},
+	}
+	info.Time.Created, info.Time.Updated, info.Time.Idle, info.Time.Archived = s.Created, s.Updated, s.IdleAt, s.Extra["archived"]
+	if !d.noBusyTime {
+		info.Time.Busy = s.BusyAt
+	}
+	if info.Model.ID != "" {
+		info.Model.Variant = cmp.Or(info.Model.Variant, "default")
+	}
+	return info
+}
+
+// getSession is session.get. Before 2.2.5 a session has no time.busy.
+func (d *Dialect) getSession(_ *dialect.Request, s *engine.Session) dialect.Answer {
+	return data(d.sessionInfo(s))
+}
+
+func (d *Dialect) removeSession(_ *dialect.Request, s *engine.Session) dialect.Answer {
+	d.Remove(s)
+	return dialect.NoContent()
+}
+
+func (d *Dialect) activeSessions(*dialect.Request) dialect.Answer {
+	active := object{}
+	d.Do(func() {
+		for _, s := range d.Active() {
+			active[s.ID] = object{"type": "running"}
+		}
+	})
+	return data(active)
+}

@@ -1,0 +1,58 @@
+package gen2
+
+import (
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// updateSession is session.update. Each member is an event of its own.
+func (d *Dialect) updateSession() dialect.Operation {
+	return dialect.Operation{
+		Body: []dialect.Field{
+			titleField, metadataField, permissionsField,
+			{Name: "archived", Check: dialect.OrNull(dialect.Boolean)},
+		},
+		Serve: d.onSession(d.update),
+	}
+}
+
+func (d *Dialect) update(r *dialect.Request, s *engine.Session) dialect.Answer {
+	if r.Body["title"] == "" {
+		return dialect.NotModelled("session.update with an empty title, which asks the model for one")
+	}
+	if r.Body["archived"] == false {
+		return dialect.NotModelled("session.update with archived: false")
+	}
+	changed := func(typ string, how marks, data object) {
+		d.Touch(s)
+		d.send(s, typ, how, data)
+	}
+	if title := r.Text("title"); title != "" {
+		s.Title = title
+		changed("session.renamed", durable, object{"title": title})
+	}
+	if metadata := r.Body["metadata"]; metadata != nil {
+		s.Extra["metadata"] = metadata
+		changed("session.metadata.updated", durable, object{"metadata": metadata})
+	}
+	if permissions := r.Body["permissions"]; permissions != nil {
+		s.Extra["permissions"] = permissions
+		changed("session.permissions", durable|located, object{"permissions": permissions})
+	}
+	if r.Body["archived"] == true {
+		s.Extra["archived"] = d.Now()
+		changed("session.archived", durable|located, object{})
+	}
+	return dialect.NoContent()
+}
+
+func (d *Dialect) switchAgent() dialect.Operation {
+	return dialect.Operation{
+		Body: []dialect.Field{{Name: "agent", Required: true, Check: dialect.String}},
+		Serve: d.onSession(func(r *dialect.Request, s *engine.Session) dialect.Answer {
+			d.SwitchAgent(s, r.Text("agent"))
+			d.send(s, "session.agent.selected", durable, object{"agent": s.Agent})
+			return dialect.NoContent()
+		}),
+	}
+}

@@ -1,0 +1,61 @@
+package dialect
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// ProviderBody is the body that the scripted provider sent with an error.
+func ProviderBody(err *engine.Error) string {
+	return string(Marshal(Object{"error": Object{"message": err.Message, "type": "error"}}))
+}
+
+// Usage is the token count of some answers of the model. Each one costs the same.
+type Usage struct {
+	Total     int `json:"total,omitempty"`
+	Input     int `json:"input"`
+	Output    int `json:"output"`
+	Reasoning int `json:"reasoning"`
+	Cache     struct {
+		Read  int `json:"read"`
+		Write int `json:"write"`
+	} `json:"cache"`
+}
+
+// UsageOf returns the usage of a number of answers, without a total.
+func UsageOf(answers int) Usage { return Usage{Input: 10 * answers, Output: 5 * answers} }
+
+// FinishReason is why a step that did not fail ended.
+func FinishReason(step *engine.Message) string {
+	if step.Call != nil {
+		return "tool-calls"
+	}
+	return "stop"
+}
+
+// ModelOf reads a model from a request, where its id is called "id" or "modelID".
+func ModelOf(model any) engine.Model {
+	return engine.Model{
+		Provider: TextOf(model, "providerID"),
+		ID:       cmp.Or(TextOf(model, "id"), TextOf(model, "modelID")),
+		Variant:  TextOf(model, "variant"),
+	}
+}
+
+// Untruncated is a tool's metadata as the host stores it with a result.
+func Untruncated(metadata Object) Object {
+	stored := Object{"truncated": false}
+	maps.Copy(stored, metadata)
+	return stored
+}
+
+// DelegationOf reads the input of a sub-agent tool. The generations differ in the key of the agent.
+func DelegationOf(input Object, agentKey string) script.Delegation {
+	return script.Delegation{
+		Agent: TextOf(input, agentKey), Description: TextOf(input, "description"), Prompt: TextOf(input, "prompt"),
+		Background: input["background"] == true,
+	}
+}

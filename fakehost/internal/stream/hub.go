@@ -1,0 +1,113 @@
+// Package stream fans events out to the subscribers of the host's event streams. Publishing never
+// blocks: each subscriber has a queue, and one that lets it grow too long is cut off.
+package stream
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/clock"
+)
+
+// MaxBacklog is how many bytes may wait for one subscriber. A run publishes all its events before
+// any is written, so this must hold a whole turn around the largest request.
+const MaxBacklog = 128 << 20
+
+// Event is one event as it goes on the wire.
+type Event struct {
+	Session, Type, ID string
+	JSON              []byte
+	// Directory is where it happened. Empty means everywhere.
+	Directory string
+	// Message marks what stream-drops-messages drops.
+	Message bool
+	// Record is the event's place among its session's durable ones, from 1, or else 0.
+	Record int
+}
+
+// Feed is one kind of stream. Its functions return whole frames.
+type Feed struct {
+	Greeting []byte
+	// Heartbeat is called once each Interval, with no lock held.
+	Heartbeat func() []byte
+	Interval  time.Duration
+	// Frames returns what the stream carries for an event, which may be nothing.
+	Frames func(Event) [][]byte
+}
+
+var dataField, frameEnd = []byte("data: "), []byte("\n\n")
+
+// Data frames JSON without copying it.
+func Data(json []byte) [][]byte { return [][]byte{dataField, json, frameEnd} }
+
+// Hub is safe for concurrent use.
+type Hub struct {
+	clock clock.Clock
+
+	mu          sync.Mutex
+	quirks      []string
+	subscribers []*subscriber
+}
+
+// NewHub returns a hub with no subscriber, whose heartbeats follow the clock.
+func NewHub(c clock.Clock) *Hub { return &Hub{clock: c} }
+
+// SetQuirks says which quirks are on. stream-closes also ends the streams that are open.
+func (h *Hub) SetQuirks(names []string) {
+	h.mu.Lock()
+	h.quirks = names
+	h.mu.Unlock()
+	if slices.Contains(names, catalog.StreamCloses) {
+		h.Cut()
+	}
+}
+
+func (h *Hub) has(quirk string) bool { return slices.Contains(h.quirks, quirk) }
+
+// Publish queues an event for every subscriber.
+func (h *Hub) Publish(event Event) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.has(catalog.StreamHalfOpen) || h.has(catalog.StreamHeartbeatsOnly) || event.Message && h.has(catalog.StreamDropsMessages) {
+		return
+	}
+	for _, s := range h.subscribers {
+		if !s.ending {
+			s.push(s.feed.Frames(event)...)
+		}
+	}
+}
+
+// Cut ends every open stream, after what has been published so far.
+func (h *Hub) Cut() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, s := range h.subscribers {
+		s.ending = true
+		s.signal()
+	}
+}
+
+// Drain returns once all that has been published is written, and the streams that were cut are gone.
+func (h *Hub) Drain(ctx context.Context) error {
+	h.mu.Lock()
+	var behind []chan struct{}
+	for _, s := range h.subscribers {
+		if s.backlog > 0 || s.ending {
+			caughtUp := make(chan struct{})
+			s.drains, behind = append(s.drains, caughtUp), append(behind, caughtUp)
+		}
+	}
+	h.mu.Unlock()
+	for _, caughtUp := range behind {
+		select {
+		case <-caughtUp:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
