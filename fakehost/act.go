@@ -1,0 +1,121 @@
+package fakehost
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/clock"
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+	"github.com/hostconform/hostconform/fakehost/internal/stream"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// ErrNoSession is wrapped by the error for a session that does not exist.
+var ErrNoSession = errors.New("no such session")
+
+func (h *Host) onSession(id string, act func(*engine.Session) error) (err error) {
+	h.engine.Do(func() {
+		if s := h.engine.Session(id); s != nil {
+			err = act(s)
+		} else {
+			err = fmt.Errorf("%w: %q", ErrNoSession, id)
+		}
+	})
+	return err
+}
+
+// Play makes a session take these steps now, ahead of the script. An idle session starts a run. The
+// first step takes over one that is held, delayed or waiting for a retry; behind a tool that is
+// still running, it comes next.
+func (h *Host) Play(sessionID string, steps ...script.Step) error {
+	if err := validateSteps(steps...); err != nil {
+		return err
+	}
+	return h.onSession(sessionID, func(s *engine.Session) error {
+		for _, step := range steps {
+			h.engine.Cue(s, step)
+		}
+		return nil
+	})
+}
+
+func validateSteps(steps ...script.Step) error {
+	return script.Script{Replies: []script.Reply{{Steps: steps}}}.Validate()
+}
+
+// Reply plays a step that says text and ends the turn.
+func (h *Host) Reply(sessionID, text string) error { return h.Play(sessionID, script.Step{Say: text}) }
+
+// Fail plays a step that the provider fails. The host retries some statuses, and the run then goes on.
+func (h *Host) Fail(sessionID string, failure script.Failure) error {
+	return h.Play(sessionID, script.Step{Fail: &failure})
+}
+
+// Delegate plays a step that calls the host's sub-agent tool, and returns the child's id. The child
+// exists by then, unless a running tool, an interceptor or late-busy keeps the step waiting.
+func (h *Host) Delegate(sessionID string, delegation script.Delegation) (childID string, err error) {
+	step := script.Step{Delegate: &delegation}
+	if err := validateSteps(step); err != nil {
+		return "", err
+	}
+	err = h.onSession(sessionID, func(s *engine.Session) error {
+		switch {
+		case s.ParentID != "":
+			return fmt.Errorf("session %q is a child, and the host lets no child delegate", s.ID)
+		case !h.engine.HasAgent(delegation.Agent):
+			return fmt.Errorf("agent %q is not among the script's agents", delegation.Agent)
+		}
+		childID = h.engine.Cue(s, step)
+		return nil
+	})
+	return childID, err
+}
+
+// Interrupt stops a session as its user would, and reports whether it was running.
+func (h *Host) Interrupt(sessionID string) (interrupted bool, err error) {
+	err = h.onSession(sessionID, func(s *engine.Session) error {
+		interrupted = h.engine.Interrupt(s)
+		return nil
+	})
+	return interrupted, err
+}
+
+// Emit puts a JSON object with a "type" on the event stream, as it is but for white space. It
+// changes no state.
+func (h *Host) Emit(event json.RawMessage) error {
+	var fields map[string]any
+	var line bytes.Buffer
+	if err := cmp.Or(json.Unmarshal(event, &fields), json.Compact(&line, event)); err != nil {
+		return fmt.Errorf("an event is a JSON object: %w", err)
+	}
+	typ := dialect.TextOf(fields, "type")
+	if typ == "" {
+		return errors.New(`an event needs a "type"`)
+	}
+	session := cmp.Or(dialect.TextOf(fields["data"], "sessionID"), dialect.TextOf(fields["properties"], "sessionID"))
+	h.engine.Do(func() {
+		h.publish(stream.Event{Session: session, Type: typ, ID: dialect.TextOf(fields, "id"), JSON: line.Bytes()})
+	})
+	return nil
+}
+
+// Release lets whatever waits at a hold go on. A hold may be released before it is reached.
+func (h *Host) Release(name string) { h.holds.Release(name) }
+
+// Advance moves a manual clock, and returns when what fell due has happened.
+func (h *Host) Advance(d time.Duration) error {
+	manual, ok := h.clock.(*clock.Manual)
+	switch {
+	case !ok:
+		return errors.New("the clock is real; start the host with a manual clock to advance it")
+	case d < 0:
+		return fmt.Errorf("the clock cannot go back by %s", -d)
+	}
+	manual.Advance(d)
+	return nil
+}

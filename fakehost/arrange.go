@@ -1,0 +1,82 @@
+package fakehost
+
+import (
+	"slices"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/front"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// SetScript replaces the script's replies, faults, quirks and agents, and preloads its sessions.
+// Other sessions stay, and so does a step that is under way. A script that is refused changes nothing.
+func (h *Host) SetScript(s script.Script) (err error) {
+	if err := s.Validate(); err != nil {
+		return err
+	}
+	h.engine.Do(func() { err = h.load(s) })
+	return err
+}
+
+func (h *Host) load(s script.Script) error {
+	// A script may be put again, so the sessions that it has loaded before are no conflict.
+	fresh := slices.DeleteFunc(slices.Clone(s.Sessions), func(given script.Session) bool { return h.engine.Session(given.ID) != nil })
+	if _, err := h.engine.Preload(fresh); err != nil {
+		return err
+	}
+	h.holds.Rearm()
+	h.front.SetFaults(s.Faults)
+	h.engine.SetScript(script.NewPlayer(s.Replies), slices.Clone(s.Agents))
+	h.scriptQuirks = slices.Clone(s.Quirks)
+	h.applyQuirks()
+	return nil
+}
+
+// AddReplies appends entries to the script, whose other entries keep their progress.
+func (h *Host) AddReplies(replies ...script.Reply) error {
+	if err := (script.Script{Replies: replies}).Validate(); err != nil {
+		return err
+	}
+	h.engine.Do(func() { h.engine.Player().Add(replies...) })
+	return nil
+}
+
+// Unused lists the script's entries that still have steps.
+func (h *Host) Unused() (unused []script.Unused) {
+	h.engine.Do(func() { unused = h.engine.Player().Unused() })
+	return unused
+}
+
+// SetQuirks makes these the only quirks that are on, whatever the script and WithQuirks said. A
+// quirk that the version cannot show does nothing.
+func (h *Host) SetQuirks(names ...string) error {
+	for _, name := range names {
+		if _, err := catalog.LookupQuirk(name); err != nil {
+			return err
+		}
+	}
+	h.engine.Do(func() {
+		h.ownQuirks, h.scriptQuirks = slices.Clone(names), nil
+		h.applyQuirks()
+	})
+	return nil
+}
+
+func (h *Host) applyQuirks() {
+	on := slices.Concat(h.ownQuirks, h.scriptQuirks)
+	h.streams.SetQuirks(on)
+	h.engine.SetQuirks(on)
+}
+
+// AddFault puts a fault in place, ahead of the script's, until it is removed or the host is reset.
+func (h *Host) AddFault(fault script.Fault) (*front.Handle, error) { return h.front.AddFault(fault) }
+
+// Preload adds idle sessions with their transcripts, announces nothing, and returns their ids. If
+// one cannot be added, none is.
+func (h *Host) Preload(sessions ...script.Session) (ids []string, err error) {
+	if err := (script.Script{Sessions: sessions}).Validate(); err != nil {
+		return nil, err
+	}
+	h.engine.Do(func() { ids, err = h.engine.Preload(sessions) })
+	return ids, err
+}

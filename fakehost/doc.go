@@ -1,0 +1,17 @@
+// Package fakehost is a scriptable fake of the OpenCode host. It speaks the host's HTTP API and
+// event stream for each version in the catalogue, with a script in the place of a model.
+//
+//	host, err := fakehost.New()
+//	defer host.Close()
+//	// point a client at host.URL()
+//
+// The fake is compared with the real binaries, and differs from them in these ways:
+//
+//   - A reply takes no time unless the script says so. When a call returns, everything that it
+//     caused has happened, up to the next hold, timer or call of the test's own code.
+//   - No tool runs. A scripted call gives its scripted output, or what a handler answers.
+//   - Every model is accepted, and every agent unless the script lists them.
+//   - No title is generated, and each answer of the model costs 10 tokens in and 5 out.
+//   - Retries wait as long as the real host's do on average, without jitter.
+//   - A real route that is not modelled answers 501 and names itself. See Routes.
+package fakehost

@@ -1,0 +1,154 @@
+package fakehost
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/clock"
+	"github.com/hostconform/hostconform/fakehost/front"
+	"github.com/hostconform/hostconform/fakehost/internal/control"
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/dialect/gen2"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+	"github.com/hostconform/hostconform/fakehost/internal/stream"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// Host is a running fake. Its methods are safe for concurrent use.
+type Host struct {
+	options options
+	clock   clock.Clock
+	holds   *script.Holds
+	journal *journal.Journal
+	front   *front.Front
+	streams *stream.Hub
+	engine  *engine.Engine
+	wire    *dialect.Host
+	server  *server
+	close   func() error
+
+	// The engine's lock guards the two sources of quirks.
+	ownQuirks, scriptQuirks []string
+}
+
+// New starts a host. With no options it speaks as the newest version on a free loopback port, and
+// its model says "ok".
+func New(opts ...Option) (*Host, error) {
+	o := defaults()
+	for _, apply := range opts {
+		apply(&o)
+	}
+	version, err := catalog.LookupVersion(o.version)
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{options: o, clock: clock.Real{}, holds: script.NewHolds()}
+	if o.manualClock {
+		h.clock = clock.NewManual()
+	}
+	h.journal, h.streams = journal.New(h.clock), stream.NewHub(h.clock)
+	h.front = front.New(front.Config{Version: o.version, Clock: h.clock, Holds: h.holds, Journal: h.journal, Seed: o.seed})
+	h.wire = &dialect.Host{Version: o.version, Directory: o.directory, Streams: h.streams, Publish: h.publish}
+	spoken := dialectOf(version, h.wire)
+	h.engine = engine.New(engine.Config{
+		Clock: h.clock, Holds: h.holds, Seed: o.seed, Directory: o.directory,
+		Rules: spoken.Rules(), Listen: spoken.Listen, CutStreams: h.streams.Cut,
+	})
+	h.wire.Engine = h.engine
+	if err := errors.Join(h.SetQuirks(o.quirks...), h.SetScript(o.script)); err != nil {
+		return nil, err
+	}
+	if h.server, err = listen(o); err != nil {
+		return nil, err
+	}
+	h.wire.URL, h.close = h.server.url, sync.OnceValue(h.shutDown)
+	h.server.serve(h.handler(spoken))
+	return h, nil
+}
+
+func dialectOf(version catalog.Version, wire *dialect.Host) dialect.Dialect {
+	return gen2.New(wire)
+}
+
+func (h *Host) handler(spoken dialect.Dialect) http.Handler {
+	o := h.options
+	api := h.front.Wrap(dialect.NewRouter(h.wire, spoken, o.username, o.password))
+	controls := control.New(h, control.Config{Username: o.username, Password: o.password, Directory: o.directory, NotFound: ErrNoSession})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, control.Prefix) {
+			controls.ServeHTTP(w, r)
+		} else {
+			api.ServeHTTP(w, r)
+		}
+	})
+}
+
+func (h *Host) publish(event stream.Event) {
+	event.JSON = h.front.Event(event.Session, event.Type, event.ID, event.JSON)
+	h.streams.Publish(event)
+}
+
+// URL is where the host listens, with no trailing slash.
+func (h *Host) URL() string { return h.server.url }
+
+// Client returns a client that reaches the host, and sends its password if a request has no
+// Authorization header. Close closes its connections.
+func (h *Host) Client() *http.Client { return h.server.client }
+
+// Version is the version that the host speaks as.
+func (h *Host) Version() string { return h.options.version }
+
+// Reset makes the host as New made it: the first script and quirks are back, and all else is gone.
+// Open streams, interceptors and the clock stay.
+func (h *Host) Reset() {
+	h.front.Reset()
+	h.engine.Do(func() {
+		h.engine.Reset()
+		h.ownQuirks = h.options.quirks
+		_ = h.load(h.options.script) // New loaded it into the same empty state
+	})
+	h.holds.Reset()
+	if h.options.onReset != nil {
+		h.options.onReset(h.journal.Read(journal.Filter{}))
+	}
+	h.journal.Reset()
+}
+
+// Restart does what the restart quirk does, now: runs are forgotten and streams cut, while
+// transcripts stay.
+func (h *Host) Restart() { h.engine.Do(h.engine.Restart) }
+
+// Close ends every run, hold, wait and stream, and returns when the host's goroutines have, so a
+// handler must not call it. The journal can still be read. Closing again does nothing.
+func (h *Host) Close() error { return h.close() }
+
+func (h *Host) shutDown() error {
+	h.front.Close()
+	err := h.server.close()
+	h.engine.Close()
+	h.holds.Close()
+	h.journal.Close()
+	return err
+}
+
+// Route is a route of the real host.
+type Route struct {
+	catalog.Route
+	// Modelled is false if the fake answers 501.
+	Modelled bool `json:"modelled"`
+}
+
+// Routes lists every route that the real host has at a version.
+func Routes(version string) ([]Route, error) {
+	known, err := catalog.LookupVersion(version)
+	if err != nil {
+		return nil, err
+	}
+	wire := &dialect.Host{Version: version}
+	router := dialect.NewRouter(wire, dialectOf(known, wire), "", "")
+	return dialect.Each(catalog.Routes(version), func(route catalog.Route) Route { return Route{route, router.Models(route)} }), nil
+}

@@ -1,0 +1,62 @@
+package fakehost
+
+import (
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// Option configures New.
+type Option func(*options)
+
+type options struct {
+	version, address, directory string
+	username, password          string
+	script                      script.Script
+	quirks                      []string
+	seed                        uint64
+	onReset                     func(journal.Page)
+	manualClock, inMemory       bool
+}
+
+func defaults() options {
+	return options{version: catalog.Newest, address: "127.0.0.1:0", directory: "/project", username: "opencode"}
+}
+
+// As picks the version to speak as. The default is catalog.Newest.
+func As(version string) Option { return func(o *options) { o.version = version } }
+
+// WithScript gives the host its first script.
+func WithScript(s script.Script) Option { return func(o *options) { o.script = s } }
+
+// WithQuirks switches quirks on, beside those of the script. They outlast SetScript and Reset.
+func WithQuirks(names ...string) Option {
+	return func(o *options) { o.quirks = append(o.quirks, names...) }
+}
+
+// WithSeed decides the random part of ids, and which faults with a probability fire.
+func WithSeed(seed uint64) Option { return func(o *options) { o.seed = seed } }
+
+// WithManualClock stops the host's clock at a fixed time. Retries, delays and heartbeats then move
+// only with Advance, and the same script, seed and calls give the same bytes.
+func WithManualClock() Option { return func(o *options) { o.manualClock = true } }
+
+// WithPassword makes the host ask for basic authentication, on the control routes too.
+func WithPassword(password string) Option { return func(o *options) { o.password = password } }
+
+// WithUsername replaces "opencode" as the name that goes with the password.
+func WithUsername(username string) Option { return func(o *options) { o.username = username } }
+
+// WithAddress picks where to listen. The default is a free port on 127.0.0.1. An address that is
+// not loopback needs a password.
+func WithAddress(hostPort string) Option { return func(o *options) { o.address = hostPort } }
+
+// WithDirectory replaces "/project" as the directory of sessions that name none. It is never read.
+func WithDirectory(path string) Option { return func(o *options) { o.directory = path } }
+
+// InMemory opens no socket. The host is then reached only through Client, and works inside a
+// testing/synctest bubble.
+func InMemory() Option { return func(o *options) { o.inMemory = true } }
+
+// OnReset shows the whole journal to f just before each Reset empties it.
+func OnReset(f func(journal.Page)) Option { return func(o *options) { o.onReset = f } }
