@@ -12,6 +12,9 @@ import (
 // commands is the command line. Each command lives in the file of its name, and has a method
 // Run(context.Context, console) error.
 type commands struct {
+	Serve     serveCommand     `cmd:"" help:"Serve the fake."`
+	Run       runCommand       `cmd:"" help:"Run a test command against a fresh fake for each version and quirk, and look for hazards."`
+	Routes    routesCommand    `cmd:"" help:"List the routes of a host version, their operations, and whether the fake models them."`
 	Quirks    quirksCommand    `cmd:"" help:"List the quirks: host behaviour that has broken integrations."`
 	Reference referenceCommand `cmd:"" help:"Run the reference integration as a subject on stdin and stdout."`
 }

@@ -1,0 +1,82 @@
+package hazard
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+
+	"github.com/hostconform/hostconform/fakehost/journal"
+)
+
+// steering is what the journal has shown of one session so far.
+type steering struct {
+	fresh    bool           // created, and never run: a first prompt wakes nothing
+	steer    *journal.Entry // an accepted steer that leaves resume to the default
+	enqueued bool           // the host has taken the steer in
+}
+
+// wakingSteers looks for a run that starts right after the host took a steer in. It does not rely
+// on the end of the run before, which a quirk may leave unannounced.
+func wakingSteers(entries []journal.Entry) (evidence []string) {
+	sessions := map[string]steering{}
+	for i := range entries {
+		e := &entries[i]
+		s := sessions[e.Session]
+		p, isPrompt := promptIn(e)
+		switch {
+		case isPrompt:
+			s = steering{fresh: s.fresh}
+			if isRequest(e) && e.Status == http.StatusOK && p.Delivery == "steer" && p.Resume == nil && !s.fresh {
+				s.steer = e
+			}
+		case e.Type == "session.created":
+			s.fresh = true
+		case e.Type == "session.execution.started":
+			if s.enqueued {
+				evidence = append(evidence, fmt.Sprintf("%s found the session settled, and started the run at #%d", cite(s.steer), e.Seq))
+			}
+			s = steering{}
+		case e.Kind == journal.Event && s.enqueued:
+			s = steering{}
+		case e.Type == "session.inbox.enqueued":
+			s.enqueued = s.steer != nil
+		}
+		sessions[e.Session] = s
+	}
+	return evidence
+}
+
+func duplicatePrompts(entries []journal.Entry) (evidence []string) {
+	type key struct{ session, text string }
+	lost := map[key]*journal.Entry{}
+	for e := range requests(entries) {
+		p, ok := promptIn(e)
+		if !ok || !tookEffect(e) {
+			continue
+		}
+		k := key{e.Session, p.Text}
+		if before := lost[k]; before != nil && !sameID(before, p) {
+			evidence = append(evidence, fmt.Sprintf("%s repeats %.60q, which had taken effect at #%d", cite(e), p.Text, before.Seq))
+		}
+		delete(lost, k)
+		if e.Fault == journal.FaultLose || e.Status == 0 {
+			lost[k] = e
+		}
+	}
+	return evidence
+}
+
+// tookEffect reports whether the host accepted a prompt. With no fault and no status, the client
+// gave up on v1's synchronous prompt while the turn ran.
+func tookEffect(e *journal.Entry) bool {
+	if e.Status == 0 {
+		return e.Fault == ""
+	}
+	return e.Status < http.StatusMultipleChoices && (answeredByHost(e) || e.Fault == journal.FaultPatch)
+}
+
+func sameID(before *journal.Entry, again prompt) bool {
+	first, _ := promptIn(before)
+	id := cmp.Or(first.ID, first.MessageID)
+	return id != "" && id == cmp.Or(again.ID, again.MessageID)
+}

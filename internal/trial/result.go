@@ -1,0 +1,142 @@
+package trial
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/internal/hazard"
+)
+
+// shownEvidence is how many occurrences of one hazard are printed for a run.
+const shownEvidence = 3
+
+// result is one run.
+type result struct {
+	version, evidence string
+	quirks, allow     []string
+	skipped           bool // a quirk does not apply to the version
+
+	exit       error
+	requests   int
+	dropped    int
+	hazards    map[string][]string // evidence by id
+	unmodelled []string            // operations
+}
+
+// read takes in the journal of one stretch between resets.
+func (r *result) read(page journal.Page) {
+	r.dropped += page.Dropped
+	for _, h := range hazard.All() {
+		r.hazards[h.ID] = append(r.hazards[h.ID], h.Find(page.Entries)...)
+	}
+	for _, e := range page.Entries {
+		if e.Kind == journal.Request {
+			r.requests++
+		}
+		if e.Status == http.StatusNotImplemented && e.Fault == "" && !slices.Contains(r.unmodelled, e.Op) {
+			r.unmodelled = append(r.unmodelled, e.Op)
+		}
+	}
+}
+
+// found lists the hazards that occurred.
+func (r *result) found() []hazard.Hazard {
+	return slices.DeleteFunc(hazard.All(), func(h hazard.Hazard) bool { return len(r.hazards[h.ID]) == 0 })
+}
+
+func (r *result) forbids(h hazard.Hazard) bool { return !slices.Contains(r.allow, h.ID) }
+
+func (r *result) failed() bool {
+	return r.exit != nil || r.dropped > 0 || slices.ContainsFunc(r.found(), r.forbids)
+}
+
+func (r *result) quirkList() string { return cmp.Or(strings.Join(r.quirks, ","), "none") }
+
+func (r *result) printFindings(w io.Writer) {
+	for _, h := range r.found() {
+		if !r.forbids(h) {
+			continue
+		}
+		evidence := r.hazards[h.ID]
+		fmt.Fprintf(w, "\nhazard %s: %s\n", h.ID, h.Summary)
+		for _, line := range evidence[:min(len(evidence), shownEvidence)] {
+			fmt.Fprintf(w, "  evidence: %s\n", line)
+		}
+		if more := len(evidence) - shownEvidence; more > 0 {
+			fmt.Fprintf(w, "  evidence: and %d more\n", more)
+		}
+		fmt.Fprintf(w, "  fix:      %s\n  allow:    --allow %s\n", h.Fix, h.ID)
+	}
+	if r.dropped > 0 {
+		fmt.Fprintf(w, "\nThe journal dropped %d entries, so hazards cannot be ruled out. Call POST /_fakehost/reset between tests, or split the command.\n", r.dropped)
+	}
+	if len(r.unmodelled) > 0 {
+		fmt.Fprintf(w, "\nnote: the real host has these operations, but the fake does not model them and answered 501: %s\n", strings.Join(r.unmodelled, ", "))
+	}
+	if r.requests == 0 {
+		fmt.Fprintln(w, "\nnote: the fake got no request. Does the command read $FAKEHOST_URL?")
+	}
+	fmt.Fprintln(w)
+}
+
+func printTable(w io.Writer, results []*result) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "VERSION\tQUIRKS\tRESULT\tCOMMAND\tREQUESTS\tHAZARDS")
+	counts := map[string]int{}
+	for _, r := range results {
+		version := r.version
+		if r.evidence == catalog.Reported {
+			version += " (reported)"
+		}
+		counts[r.verdict()]++
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", version, r.quirkList(), r.verdict(), r.details())
+	}
+	table.Flush()
+	fmt.Fprintf(w, "\n%d passed, %d failed, %d not applicable\n", counts[pass], counts[fail], counts[notApplicable])
+}
+
+const (
+	pass          = "pass"
+	fail          = "FAIL"
+	notApplicable = "n/a"
+)
+
+func (r *result) verdict() string {
+	switch {
+	case r.skipped:
+		return notApplicable
+	case r.failed():
+		return fail
+	}
+	return pass
+}
+
+// details are the table's last three cells.
+func (r *result) details() string {
+	if r.skipped {
+		return "-\t-\t-"
+	}
+	command := "ok"
+	if r.exit != nil {
+		command = r.exit.Error()
+	}
+	var hazards []string
+	for _, h := range r.found() {
+		if r.forbids(h) {
+			hazards = append(hazards, h.ID)
+		} else {
+			hazards = append(hazards, h.ID+" (allowed)")
+		}
+	}
+	if r.dropped > 0 {
+		hazards = append(hazards, "unknown: the journal overflowed")
+	}
+	return fmt.Sprintf("%s\t%d\t%s", command, r.requests, cmp.Or(strings.Join(hazards, ", "), "none"))
+}

@@ -1,0 +1,131 @@
+// Package trial runs a test command once for each host version and set of quirks, each time against
+// a fresh fake, and judges it by its exit code and by the hazards in the fake's journal.
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost"
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/fakehost/script"
+	"github.com/hostconform/hostconform/internal/hazard"
+	"github.com/hostconform/hostconform/internal/proctree"
+)
+
+// grace is how long a command may take to exit once it has been asked to.
+const grace = 2 * time.Second
+
+// Plan is a command and the hosts to try it on.
+type Plan struct {
+	Command  []string
+	Versions []string
+	// Quirks has one set for each run on a version. An empty set is a run with no quirk.
+	Quirks [][]string
+	Script script.Script
+	Seed   uint64
+	// Allow lists the ids of the hazards that are shown and do not fail a run.
+	Allow []string
+	// Timeout bounds each run.
+	Timeout time.Duration
+	// The command writes to both, and the report goes to Stdout.
+	Stdout, Stderr io.Writer
+}
+
+// Run plays the runs one after another, and reports whether all passed. An error means that the
+// plan is wrong, the command would not start or ctx ended.
+func (p Plan) Run(ctx context.Context) (passed bool, err error) {
+	results, err := p.runs()
+	if err != nil {
+		return false, err
+	}
+	for _, r := range results {
+		if r.skipped {
+			continue
+		}
+		fmt.Fprintf(p.Stdout, "=== %s, quirks: %s\n", r.version, r.quirkList())
+		if err := p.play(ctx, r); err != nil {
+			return false, err
+		}
+		r.printFindings(p.Stdout)
+	}
+	printTable(p.Stdout, results)
+	return !slices.ContainsFunc(results, (*result).failed), nil
+}
+
+// runs checks every name in the plan before anything starts, and returns a blank result for each run.
+func (p Plan) runs() (results []*result, err error) {
+	for _, id := range p.Allow {
+		if _, err := hazard.Lookup(id); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range p.Versions {
+		version, err := catalog.LookupVersion(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, set := range p.Quirks {
+			r := &result{version: name, evidence: version.Evidence, quirks: set, allow: p.Allow, hazards: map[string][]string{}}
+			for _, name := range slices.Concat(set, p.Script.Quirks) {
+				quirk, err := catalog.LookupQuirk(name)
+				if err != nil {
+					return nil, err
+				}
+				r.skipped = r.skipped || !quirk.AppliesTo(version.Name)
+			}
+			results = append(results, r)
+		}
+	}
+	if !slices.ContainsFunc(results, func(r *result) bool { return !r.skipped }) {
+		return nil, errors.New("nothing to run: these quirks do not apply to these versions; see `fakehost quirks`")
+	}
+	return results, nil
+}
+
+func (p Plan) play(ctx context.Context, r *result) error {
+	var mu sync.Mutex
+	read := func(page journal.Page) {
+		mu.Lock()
+		defer mu.Unlock()
+		r.read(page)
+	}
+	directory, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	// Tests that share the fake reset it between them, which empties the journal.
+	host, err := fakehost.New(fakehost.As(r.version), fakehost.WithScript(p.Script), fakehost.WithQuirks(r.quirks...),
+		fakehost.WithSeed(p.Seed), fakehost.WithDirectory(directory), fakehost.OnReset(read))
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+
+	cmd := exec.Command(p.Command[0], p.Command[1:]...)
+	cmd.Stdout, cmd.Stderr = p.Stdout, p.Stderr
+	cmd.Env = append(os.Environ(), "FAKEHOST_URL="+host.URL(), "FAKEHOST_VERSION="+r.version, "FAKEHOST_QUIRKS="+strings.Join(r.quirks, ","))
+	tree, err := proctree.Start(cmd)
+	if err != nil {
+		return fmt.Errorf("the command would not start: %w", err)
+	}
+	select {
+	case <-tree.Done():
+		r.exit = tree.Wait()
+	case <-time.After(p.Timeout):
+		r.exit = fmt.Errorf("timed out after %v", p.Timeout)
+	case <-ctx.Done():
+	}
+	tree.End(grace)
+	read(host.Journal(journal.Filter{}))
+	return context.Cause(ctx)
+}
