@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hostconform/hostconform/fakehost"
 	"github.com/hostconform/hostconform/fakehost/catalog"
 	"github.com/hostconform/hostconform/fakehost/front"
 	"github.com/hostconform/hostconform/steps/protocol"
@@ -109,7 +110,7 @@ func State[T any](w *World) *T {
 func (w *World) Cleanup(f func()) { w.cleanups = append(w.cleanups, f) }
 
 // Fake returns the fake, or an error on the real host.
-func (w *World) Fake() (stage.Fake, error) {
+func (w *World) Fake() (*fakehost.Host, error) {
 	if w.Stage.Fake == nil {
 		return nil, errors.New("this step needs the fake: tag the scenario @fake")
 	}

@@ -12,6 +12,8 @@ import (
 // commands is the command line. Each command lives in the file of its name, and has a method
 // Run(context.Context, console) error.
 type commands struct {
+	Check     checkCommand     `cmd:"" help:"Run the specification against a subject, or against the reference integration."`
+	Spec      specCommand      `cmd:"" help:"List or print the requirements, or write them as a page."`
 	Serve     serveCommand     `cmd:"" help:"Serve the fake."`
 	Run       runCommand       `cmd:"" help:"Run a test command against a fresh fake for each version and quirk, and look for hazards."`
 	Routes    routesCommand    `cmd:"" help:"List the routes of a host version, their operations, and whether the fake models them."`

@@ -53,6 +53,10 @@ const (
 	CodeFailed      = "failed"      // anything else
 )
 
+// ReferenceName is the name that the reference integration declares. Requirements tagged @library
+// bind only a subject of this name.
+const ReferenceName = "reference"
+
 // Hello opens the conversation, once for each process.
 type Hello struct {
 	Protocol int `json:"protocol"`

@@ -5,12 +5,13 @@ package stage
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
-	"time"
 
+	"github.com/hostconform/hostconform/fakehost"
 	"github.com/hostconform/hostconform/fakehost/catalog"
 	"github.com/hostconform/hostconform/fakehost/front"
 	"github.com/hostconform/hostconform/fakehost/journal"
@@ -44,7 +45,7 @@ type Stage struct {
 	// Version is the dialect that the host speaks.
 	Version catalog.Version
 	// Fake is the Host if that is the fake, and nil if it is the real one.
-	Fake Fake
+	Fake *fakehost.Host
 	// ManualClock says that time stands still between calls of Fake.Advance.
 	ManualClock bool
 
@@ -62,22 +63,23 @@ func New(host Host, version catalog.Version, access Access) *Stage {
 	}
 }
 
-// Fake is what only the fake can do.
-type Fake interface {
-	Host
-	Close() error
-	Restart()
-	SetQuirks(...string) error
-	Now() time.Time
-	Advance(time.Duration) error
-	Preload(...script.Session) ([]string, error)
-	Play(sessionID string, steps ...script.Step) error
-	Reply(id, text string) error
-	Delegate(id string, delegation script.Delegation) (string, error)
-	Fail(id string, failure script.Failure) error
-	Interrupt(id string) (bool, error)
-	Emit(json.RawMessage) error
-	HandleTool(name string, handler func(context.Context, script.Call) (string, error)) (remove func())
+// NewFake makes a stage of a fresh fake. It asks for a password, as the real host does.
+func NewFake(version catalog.Version, seed uint64, manualClock bool) (*Stage, error) {
+	access := Access{Username: "opencode", Password: rand.Text(), Directory: "/project"}
+	options := []fakehost.Option{
+		fakehost.As(version.Name), fakehost.WithSeed(seed),
+		fakehost.WithPassword(access.Password), fakehost.WithDirectory(access.Directory),
+	}
+	if manualClock {
+		options = append(options, fakehost.WithManualClock())
+	}
+	fake, err := fakehost.New(options...)
+	if err != nil {
+		return nil, err
+	}
+	s := New(fake, version, access)
+	s.Fake, s.ManualClock = fake, manualClock
+	return s, nil
 }
 
 // Close drops the stage's connections, and the fake if NewFake made one.

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hostconform/hostconform/features"
+	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/gate"
+	"github.com/hostconform/hostconform/steps/gate/report"
+)
+
+type specCommand struct {
+	selectionFlags `group:"Selection"`
+
+	Full  bool         `help:"Print each requirement with its scenarios, as for one named by id."`
+	Steps bool         `xor:"form" help:"List the steps that a feature can use."`
+	HTML  optionalPath `xor:"form" help:"Write one self-contained page, to a file named here or else to stdout."`
+
+	IDs []string `arg:"" optional:"" name:"id" help:"Requirements to print in full, such as STOP-2. With none, all are listed."`
+}
+
+func (c *specCommand) Run(_ context.Context, con console) error {
+	if c.Steps {
+		report.PrintSteps(terminal(con.stdout), slices.Concat(steps.Common(), gate.SubjectVocabularies(), gate.HostVocabularies()))
+		return nil
+	}
+	all, err := features.Load(c.Features...)
+	if err != nil {
+		return err
+	}
+	selection := c.selection()
+	selection.IDs = append(selection.IDs, c.IDs...)
+	if len(selection.Profiles) == 0 {
+		selection.Profiles = features.Profiles()
+	}
+	cases, err := selection.Cases(all)
+	if err != nil {
+		return err
+	}
+	spec := report.NewSpec(all, cases)
+	switch {
+	case c.HTML.path != "":
+		if err := writeFile(c.HTML.path, spec.HTML); err != nil {
+			return err
+		}
+		fmt.Fprintln(con.stdout, "wrote", c.HTML.path)
+	case c.HTML.set:
+		return spec.HTML(con.stdout)
+	case c.Full || len(selection.IDs) > 0:
+		spec.Print(terminal(con.stdout))
+	default:
+		spec.List(terminal(con.stdout))
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/features"
+	"github.com/hostconform/hostconform/steps/gate"
+)
+
+// Run is a finished run, ready to be rendered in any format.
+type Run struct {
+	*gate.Report
+	// Rerun returns the shell command that plays one case again.
+	Rerun func(gate.Case) string
+}
+
+// matrix is the counts by profile and version. A cell is nil where nothing was selected.
+type matrix struct {
+	Versions []catalog.Version
+	Rows     []matrixRow
+}
+
+type matrixRow struct {
+	Profile string
+	Cells   []*gate.Counts
+}
+
+func (r Run) matrix() matrix {
+	m := matrix{Versions: slices.DeleteFunc(catalog.Versions(), func(v catalog.Version) bool {
+		return !slices.ContainsFunc(r.Results, func(result gate.Result) bool { return result.Version == v })
+	})}
+	for _, profile := range features.Profiles() {
+		row := matrixRow{profile, make([]*gate.Counts, len(m.Versions))}
+		for i, version := range m.Versions {
+			if cell := r.Where(func(x gate.Result) bool { return x.Scenario.Profile == profile && x.Version == version }); len(cell) > 0 {
+				row.Cells[i] = new(gate.Count(cell))
+			}
+		}
+		if slices.ContainsFunc(row.Cells, func(c *gate.Counts) bool { return c != nil }) {
+			m.Rows = append(m.Rows, row)
+		}
+	}
+	return m
+}
+
+// cellText is a verdict word, and how many of the scenarios that were played passed.
+func cellText(c *gate.Counts) string {
+	if c == nil {
+		return "-"
+	}
+	verdict, played := map[gate.Status]string{gate.Passed: "pass", gate.Failed: "FAIL", gate.Known: "known"}[c.Status()]
+	if !played {
+		return string(c.Status())
+	}
+	text := fmt.Sprintf("%s %d/%d", verdict, c.Passed, c.Passed+c.Failed+c.Known)
+	if c.NotApplicable > 0 {
+		text += fmt.Sprintf(" +%d n/a", c.NotApplicable)
+	}
+	return text
+}
+
+// totals spells the counts out. Passed and failed are there even if they are zero.
+func totals(c gate.Counts) string {
+	parts := []string{fmt.Sprintf("%d passed", c.Passed), fmt.Sprintf("%d failed", c.Failed)}
+	for _, part := range []struct {
+		count int
+		label string
+	}{{c.Known, "known to fail"}, {c.Unsupported, "unsupported"}, {c.NotApplicable, "not applicable"}} {
+		if part.count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", part.count, part.label))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// title says what was run on what.
+func (r Run) title() string {
+	host := "the fake"
+	if r.Real != "" {
+		host = "the real host " + r.Real
+	}
+	if r.Subject == "" {
+		return host
+	}
+	return shorten(oneLine(r.Subject), 80) + " on " + host
+}
+
+// failure is one scenario that failed at one step, on one version or more. The first stands for all.
+type failure struct {
+	gate.Result
+	Versions []string
+	Rerun    string
+}
+
+// failures groups the results that were played, failed and now have the status.
+func (r Run) failures(status gate.Status) []*failure {
+	var groups []*failure
+	for _, result := range r.Where(func(x gate.Result) bool { return x.Status == status && x.Failure != nil }) {
+		i := slices.IndexFunc(groups, func(f *failure) bool { return f.Scenario == result.Scenario && f.Step == result.Step })
+		if i < 0 {
+			groups, i = append(groups, &failure{Result: result, Rerun: r.Rerun(result.Case)}), len(groups)
+		}
+		groups[i].Versions = append(groups[i].Versions, result.Version.Name)
+	}
+	return groups
+}
+
+// place is the file and line of the step that failed, or else of the scenario.
+func place(result gate.Result) string {
+	line := result.Scenario.Line
+	if result.Step != nil {
+		line = result.Step.Line
+	}
+	return fmt.Sprintf("%s:%d", result.Scenario.Requirement.File, line)
+}

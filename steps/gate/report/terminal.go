@@ -1,0 +1,171 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/gate"
+)
+
+// What a terminal shows of a bad run. The other formats have all of it.
+const (
+	maxBlocks    = 20
+	maxExchanges = 8
+	lineWidth    = 200
+)
+
+// Print writes the failures, the counts by profile and version, and the verdict.
+func (r Run) Print(t Terminal) {
+	failures := r.failures(gate.Failed)
+	for i, f := range failures {
+		if i < maxBlocks {
+			f.print(t)
+			t.line("")
+		} else {
+			t.line("%s", f.headline(t))
+		}
+	}
+	if len(failures) > maxBlocks {
+		t.line("The first %d failures are shown in full. Select another with --id.\n", maxBlocks)
+	}
+	t.line("%s, seed %d\n", t.paint(bold, r.title()), r.Seed)
+	r.matrix().print(t)
+	t.line("")
+	for _, problem := range r.Problems {
+		t.line("%s %s", t.paint(red, "problem:"), oneLine(problem))
+	}
+	verdict := t.paint(green, "PASS")
+	if !r.Conforms() {
+		verdict = t.paint(red, "FAIL")
+	}
+	t.line("%s  %s in %s", verdict, totals(gate.Count(r.Results)), r.Took.Round(10*time.Millisecond))
+}
+
+func (m matrix) print(t Terminal) {
+	const profileWidth = len("resilience") + 2
+	heading := func(v catalog.Version) string {
+		if v.Evidence == catalog.Reported {
+			return v.Name + "*"
+		}
+		return v.Name
+	}
+	width := len("2.0.18*")
+	for _, row := range m.Rows {
+		for _, cell := range row.Cells {
+			width = max(width, len(cellText(cell)))
+		}
+	}
+	header := pad("profile", profileWidth)
+	for _, version := range m.Versions {
+		header += pad(heading(version), width+2)
+	}
+	t.line("%s", t.paint(dim, strings.TrimRight(header, " ")))
+	for _, row := range m.Rows {
+		text := pad(row.Profile, profileWidth)
+		for _, cell := range row.Cells {
+			text += t.paint(cellColor(cell), cellText(cell)) + pad("", width+2-len(cellText(cell)))
+		}
+		t.line("%s", strings.TrimRight(text, " "))
+	}
+	if strings.Contains(header, "*") {
+		t.line("%s", t.paint(dim, "* reported, not recorded: the fake is not proved against this version"))
+	}
+}
+
+func cellColor(c *gate.Counts) string {
+	if c != nil {
+		if code, played := map[gate.Status]string{gate.Passed: green, gate.Failed: red, gate.Known: yellow}[c.Status()]; played {
+			return code
+		}
+	}
+	return dim
+}
+
+func (f *failure) headline(t Terminal) string {
+	return fmt.Sprintf("%s %s  %s  (%s)", t.paint(red, "FAIL"), t.paint(bold, oneLine(f.Scenario.Ref())),
+		oneLine(f.Scenario.Name), strings.Join(f.Versions, ", "))
+}
+
+func (f *failure) print(t Terminal) {
+	const indent = "            "
+	field := func(name, text string) {
+		if text != "" {
+			t.line("  %s%s", t.paint(dim, pad(name, len(indent)-2)), Margin(text, indent))
+		}
+	}
+	requirement := f.Scenario.Requirement
+	t.line("%s", f.headline(t))
+	field("rule", requirement.ID+": "+requirement.Title)
+	field("why", requirement.Why)
+	field("at", place(f.Result))
+	if f.Step != nil {
+		field("step", f.Step.Keyword+" "+f.Step.Text)
+	}
+	field("problem", f.Failure.What)
+	field("want", f.Failure.Want)
+	field("got", f.Failure.Got)
+	for i, moment := range exchanges(f.Timeline) {
+		name := ""
+		if i == 0 {
+			name = "exchanges"
+		}
+		field(name, shorten(oneLine(pad(speakers[moment.Lane], 18)+strings.TrimSpace(moment.Label+"  "+moment.Detail)), lineWidth))
+	}
+	if f.Stderr != "" {
+		field("stderr", "│ "+f.Stderr)
+	}
+	field("rerun", f.Rerun)
+}
+
+var speakers = map[string]string{
+	steps.LaneRunner:  "runner → subject",
+	steps.LaneSubject: "subject → runner",
+	steps.LaneHost:    "subject → host",
+	steps.LaneEvent:   "host event",
+	steps.LaneStep:    "scenario",
+}
+
+// exchanges picks the few moments that matter most: the last in which the subject took part, and
+// the notes that steps left. Of a long tail, the call that began it is kept too.
+func exchanges(timeline []steps.Moment) []steps.Moment {
+	all := slices.DeleteFunc(slices.Clone(timeline), func(m steps.Moment) bool {
+		return m.Lane == steps.LaneEvent || m.Lane == steps.LaneStep && m.Detail == ""
+	})
+	cut := max(0, len(all)-maxExchanges)
+	isCall := func(m steps.Moment) bool { return m.Lane == steps.LaneRunner && m.Detail != "" }
+	if !slices.ContainsFunc(all[cut:], isCall) {
+		for _, moment := range slices.Backward(all[:cut]) {
+			if isCall(moment) {
+				return append([]steps.Moment{moment, {Label: "…"}}, all[cut:]...)
+			}
+		}
+	}
+	return all[cut:]
+}
+
+// Progress keeps one line of a terminal up to date while a run goes on.
+type Progress struct {
+	To           io.Writer
+	Total        int
+	done, failed int
+}
+
+const eraseLine = "\r\x1b[K"
+
+// Show counts a result, and redraws the line.
+func (p *Progress) Show(result gate.Result) {
+	p.done++
+	if result.Status == gate.Failed {
+		p.failed++
+	}
+	fmt.Fprintf(p.To, "%s%d/%d played, %d failed  %s on %s", eraseLine, p.done, p.Total, p.failed,
+		shorten(oneLine(result.Scenario.Ref()), 30), result.Version.Name)
+}
+
+// Clear erases the line.
+func (p *Progress) Clear() { fmt.Fprint(p.To, eraseLine) }

@@ -1,0 +1,163 @@
+// Package gate runs the specification against a subject: it selects scenarios, plays each on a host
+// of its own, and decides the verdict, with a baseline of known failures if there is one.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hostconform/hostconform/features"
+	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/protocol"
+	"github.com/hostconform/hostconform/steps/stage"
+	"github.com/hostconform/hostconform/steps/subject"
+)
+
+// maxBreakdowns is how many scenarios may find the subject dead or hung before the run gives up.
+// Each can cost the whole patience.
+const maxBreakdowns = 4
+
+// Config is what to run, and on what.
+type Config struct {
+	Cases []Case
+	// Command starts the subject. Each job has a process of its own, which serves one scenario
+	// after another until it breaks down.
+	Command []string
+	// Required are the profiles that the subject fails by not declaring.
+	Required []string
+	// RealStage, if set, resets the real host and makes a stage of it. Jobs is then 1.
+	RealStage func() (*stage.Stage, error)
+	Baseline  *Baseline
+	Seed      uint64
+	Overrides map[string]map[string]string
+	Jobs      int
+	Patience  time.Duration
+	// KeepGoing plays every case, however often the subject breaks down.
+	KeepGoing bool
+	// Progress, if set, is called after each case, by one goroutine at a time.
+	Progress func(Result)
+}
+
+type run struct {
+	Config
+	glues glues
+	hello protocol.HelloResult
+
+	mu     sync.Mutex
+	next   int
+	broken map[*features.Scenario]bool
+	report *Report
+}
+
+// Run plays the cases. An error means that there is no verdict: the subject would not start, a host
+// could not be had, or ctx ended. No process is left when it returns.
+func Run(ctx context.Context, config Config) (*Report, error) {
+	began := time.Now()
+	config.Patience = cmp.Or(config.Patience, steps.DefaultPatience)
+	r := &run{
+		Config: config, broken: map[*features.Scenario]bool{},
+		report: &Report{Seed: config.Seed, Results: make([]Result, len(config.Cases))},
+	}
+	var err error
+	if r.glues, err = compileGlues(); err != nil {
+		return nil, err
+	}
+	workers := make([]worker, max(1, min(config.Jobs, len(config.Cases))))
+	if config.RealStage != nil {
+		workers = workers[:1]
+	}
+	if slices.ContainsFunc(config.Cases, func(c Case) bool { return needsSubject(c.Scenario) }) {
+		if workers[0].subject, err = subject.Launch(ctx, config.Command, config.Patience); err != nil {
+			return nil, err
+		}
+		r.hello = workers[0].subject.Hello
+		r.report.Subject = cmp.Or(r.hello.Name, config.Command[0])
+	}
+
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	var jobs sync.WaitGroup
+	for i := range workers {
+		jobs.Go(func() {
+			if err := workers[i].work(ctx, r); err != nil {
+				abort(err)
+			}
+		})
+	}
+	jobs.Wait()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	r.conclude()
+	r.report.Took = time.Since(began)
+	return r.report, nil
+}
+
+func needsSubject(scenario *features.Scenario) bool { return scenario.Profile != features.HostProfile }
+
+// take hands out the index of the next case.
+func (r *run) take() (int, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.next++
+	return r.next - 1, r.next <= len(r.Cases)
+}
+
+func (r *run) finish(index int, result Result, broke bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if result.excusable() && r.Baseline.covers(result.Case) {
+		result.Status = Known
+	}
+	if broke && result.Status == Failed && !r.KeepGoing {
+		r.broken[result.Scenario] = true
+	}
+	r.report.Results[index] = result
+	if r.Progress != nil {
+		r.Progress(result)
+	}
+}
+
+func (r *run) gaveUp() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.broken) >= maxBreakdowns
+}
+
+// triage returns the status of a case that is not to be played, and otherwise "".
+func (r *run) triage(scenario *features.Scenario) (Status, string) {
+	profile := scenario.Profile
+	declared := !needsSubject(scenario) || profile == features.CustomProfile || slices.Contains(r.hello.Profiles, profile)
+	switch {
+	case !declared && slices.Contains(r.Required, profile):
+		return Failed, fmt.Sprintf("the profile %s was asked for, and the subject does not support it", profile)
+	case !declared:
+		return Unsupported, "the subject does not declare the profile " + profile
+	case r.RealStage != nil && (scenario.Has(features.TagFake) || scenario.Has(features.TagClock)):
+		return NotApplicable, "it needs the fake"
+	case scenario.Has(features.TagClock) && needsSubject(scenario) && !r.hello.Clock:
+		return NotApplicable, "it needs a subject whose clock can be moved"
+	case scenario.Has(features.TagLibrary) && r.hello.Name != protocol.ReferenceName:
+		return NotApplicable, "it binds only the reference"
+	case r.gaveUp():
+		return Failed, fmt.Sprintf("the subject died or hung in %d scenarios, so the rest were not played (--keep-going plays them)", maxBreakdowns)
+	}
+	return "", ""
+}
+
+// conclude finds the problems of the run as a whole.
+func (r *run) conclude() {
+	report := r.report
+	for _, result := range report.Results {
+		if result.Status == Failed && result.Failure == nil && !slices.Contains(report.Problems, result.Reason) {
+			report.Problems = append(report.Problems, result.Reason)
+		}
+	}
+	if Count(report.Results).Skipped == len(report.Results) {
+		report.Problems = append(report.Problems, "no scenario was played, and that is not a pass: "+report.Results[0].Reason)
+	}
+}
