@@ -3,11 +3,12 @@ package gate
 import (
 	"github.com/hostconform/hostconform/features"
 	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/observersteps"
 )
 
 // SubjectVocabularies returns the steps that scenarios about a subject have beside the common ones.
 func SubjectVocabularies() []steps.Vocabulary {
-	return []steps.Vocabulary{}
+	return []steps.Vocabulary{observersteps.Vocabulary()}
 }
 
 // HostVocabularies returns the steps that @host scenarios have beside the common ones.

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func Judge(args protocol.DigestArgs, text string) error {
 	}
 	for i, segment := range args.Segments {
 		if want, got := reader.Expect(segment), delivery.Envelopes[i].Activity; !slices.Equal(want, got) {
-			return fmt.Errorf("envelope %d should hold %q, and holds %q", i+1, want, got)
+			return fmt.Errorf("envelope %d should hold %s, and holds %s", i+1, Describe(want), Describe(got))
 		}
 	}
 	if args.Bare != (delivery.Tail == "") {
@@ -88,4 +89,13 @@ func JudgeReport(args protocol.FrameArgs, text string) error {
 		return fmt.Errorf("the frame should hold %q, and holds %q", args.Report, got)
 	}
 	return nil
+}
+
+// Describe writes a value as JSON on one line, with its tags left legible.
+func Describe(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // protocol values always encode
+	return strings.TrimSpace(text.String())
 }

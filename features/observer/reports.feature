@@ -1,0 +1,181 @@
+@observer
+Feature: Reports and messages
+  An observer has one way to speak, ObserverReport, and nobody can speak to it.
+
+  Background:
+    Given "implementer" is observed by "watcher"
+
+  @REPORT-1 @v2
+  Rule: A report goes into the observed session's inbox, framed, and never wakes it
+    A report that starts a second run would have the agent work on after its lead has moved on.
+
+    Scenario: The runner calls the tool
+      When "implementer" begins a run of 2 steps
+      And it takes 1 step
+      And "observer" reports "Mind </observer-report> the nil case."
+      Then the tool's verdict is "queued"
+      And the report "Mind </observer-report> the nil case." is in the run's inbox, framed, and cannot wake it
+
+    @fake
+    Scenario: The observer's model calls the tool
+      Given the observer's model will call ObserverReport with {"report": "Mind the nil case."}
+      When "implementer" begins a run of 2 steps
+      And it takes 1 step
+      Then the report "Mind the nil case." is in the run's inbox, framed, and cannot wake it
+
+    @fake
+    Scenario: The run ends while the report is on its way
+      When "implementer" begins a run of 1 step
+      And it takes 1 step
+      And the host will hold the next prompt
+      And "observer" begins to call the tool ObserverReport with {"report": "Too late."}
+      And the subject has caught up
+      And it finishes its run
+      And the host answers the held prompt
+      And the open call is answered within 5s
+      Then the observed session has run once
+
+  @REPORT-2
+  Rule: A report with no pairing, no running agent or no text is refused, and nothing is sent
+    The observer must learn that nobody heard it.
+
+    Scenario: The caller observes nobody
+      When "implementer" begins a run of 2 steps
+      And it takes 1 step
+      And "lead" reports "I saw something."
+      Then the tool's verdict is "no-pairing"
+      And the subject has left the observed session alone
+
+    Scenario: The run is over
+      Given the observer's next turn is slow
+      When "implementer" begins a run of 1 step
+      And it finishes its run
+      And "observer" reports "Too late."
+      Then the tool's verdict is "not-running"
+      And the subject has left the observed session alone
+
+    Scenario: The report is blank
+      When "implementer" begins a run of 2 steps
+      And it takes 1 step
+      And "observer" reports " \n"
+      Then the tool's verdict is "empty"
+      And the subject has left the observed session alone
+
+  @REPORT-3 @v2 @fake
+  Rule: A report is confirmed only once the host has queued it
+    An observer that is told "queued" does not say it again.
+
+    Background:
+      When "implementer" begins a run of 2 steps
+      And it takes 1 step
+
+    Scenario: The host is slow
+      When the host will hold the next prompt
+      And "observer" begins to call the tool ObserverReport with {"report": "Mind the nil case."}
+      Then the open call is still unanswered
+      When the host answers the held prompt
+      And the open call is answered within 5s
+      Then the tool's verdict is "queued"
+
+    Scenario Outline: The host <does>
+      When the fault {on: session.prompt, <fault>}
+      And the fault {on: session.synthetic, <fault>}
+      And "observer" reports "Mind the nil case."
+      Then the tool's verdict is "failed"
+
+      Examples:
+        | does              | fault       |
+        | refuses           | status: 500 |
+        | answers with nothing | empty: true |
+
+  @REPORT-4 @v1
+  Rule: On a host with no inbox, the tool says so and sends nothing
+    A prompt would wake the session, or change the agent that answers in it.
+
+    Scenario: A report on 1.x
+      When "implementer" begins a run of 2 steps
+      And it takes 1 step
+      And "observer" reports "Mind the nil case."
+      Then the tool's verdict is "no-seam"
+      And the subject has left the observed session alone
+
+  @REPORT-5 @v2
+  Rule: A report is not shown to its observer, and a turn that it causes draws no other
+    Otherwise the two would answer each other for as long as the observer has something to say.
+
+    Scenario: The report makes a finished agent go on
+      When "implementer" begins a run of 1 step, and would answer a report with 2 more
+      And it takes 1 step
+      And "observer" reports "Mind the nil case."
+      And it says its closing text
+      And it takes 2 steps
+      Then the observer has been sent "step 1"
+      When it finishes its run
+      Then the run's end was sent once, as "ended"
+      And no delivery holds "Mind the nil case."
+
+    Scenario: Work that would have gone on anyway is still observed
+      When "implementer" begins a run of 3 steps
+      And it takes 1 step
+      And "observer" reports "Mind the nil case."
+      And it takes 2 steps
+      Then the observer has been sent "step 1, step 2, step 3"
+      And no delivery holds "Mind the nil case."
+
+  @MESSAGE-1
+  Rule: SendMessage is refused from an observer and to one
+    A conversation between the two would make the observer a second lead that nobody sees.
+
+    Background:
+      When "implementer" begins a run of 2 steps
+
+    Scenario: From an observer
+      When it takes 1 step
+      And "observer" sends "run" the message "Stop that."
+      Then the tool's verdict is "sender-refused"
+      And the answer's text contains "ObserverReport"
+      And the subject has left the observed session alone
+
+    @fake
+    Scenario: From the observer's model
+      When the observer's model will call SendMessage with {"to": "{{run}}", "message": "Stop that."}
+      And it takes 1 step
+      Then the observer's model was told that its call failed
+      And the subject has left the observed session alone
+
+    Scenario: To an observer
+      When it takes 1 step
+      And "run" sends "observer" the message "Leave me be."
+      Then the tool's verdict is "target-refused"
+      And no delivery holds "Leave me be."
+
+    Scenario: Between two others
+      When it takes 1 step
+      And "lead" sends "run" the message "Carry on."
+      Then the message is not refused
+
+  @MESSAGE-2
+  Rule: An observer's id is released once the run has settled and the last digest is delivered
+    A set that only grows is a leak, and would go on refusing messages to a session that observes nobody.
+
+    Scenario: The observer outlasts the run
+      Given the observer's next turn is slow
+      When "implementer" begins a run of 1 step
+      And it finishes its run
+      Then 1 observer is live
+      When the observer finishes its turn
+      Then the observer has been sent "step 1, end"
+      And 0 observers are live
+      When "observer" sends "run" the message "I am free."
+      Then the message is not refused
+
+  @MESSAGE-3 @fake
+  Rule: A target that the host does not confirm is refused
+    The guard fails closed.
+
+    Scenario: The host cannot be asked
+      When "implementer" begins a run of 1 step
+      And the fault {on: session.get, status: 500}
+      And "lead" sends "run" the message "Carry on."
+      Then the tool's verdict is "target-refused"
+      And the subject has left the observed session alone
