@@ -10,7 +10,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"fakehost": main})
+	testscript.Main(m, map[string]func(){"fakehost": main, "opencode": main, "fetch": fetch})
 }
 
 // TestCLI runs testdata/*.txtar, with this test binary on PATH as fakehost.

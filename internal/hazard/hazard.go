@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"unicode"
 
 	"github.com/hostconform/hostconform/fakehost/journal"
 )
@@ -67,8 +68,21 @@ func Lookup(id string) (Hazard, error) {
 }
 
 // Find returns a line of evidence for each occurrence in a whole journal. Only the requests of the
-// code under test count. What came from the client is quoted, so a line is safe on a terminal.
-func (h Hazard) Find(entries []journal.Entry) []string { return h.find(entries) }
+// code under test count. A line has only printable characters, whatever the client sent.
+func (h Hazard) Find(entries []journal.Entry) []string {
+	evidence := h.find(entries)
+	for i, line := range evidence {
+		evidence[i] = strings.Map(printable, line)
+	}
+	return evidence
+}
+
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return unicode.ReplacementChar
+}
 
 // requests yields the requests of the code under test.
 func requests(entries []journal.Entry) iter.Seq[*journal.Entry] {
@@ -85,7 +99,7 @@ func isRequest(e *journal.Entry) bool { return e.Kind == journal.Request && e.Ac
 
 // cite names a request by its place in the journal.
 func cite(e *journal.Entry) string {
-	return fmt.Sprintf("#%d %s %.200q", e.Seq, e.Method, target(e))
+	return fmt.Sprintf("#%d %s %.200s", e.Seq, e.Method, target(e))
 }
 
 func target(e *journal.Entry) string { return strings.TrimSuffix(e.Path+"?"+e.Query, "?") }

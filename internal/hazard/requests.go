@@ -25,7 +25,7 @@ func rejectedRequests(entries []journal.Entry) (evidence []string) {
 		switch e.Status {
 		case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusInternalServerError:
 			if e.Op != "" && answeredByHost(e) {
-				evidence = append(evidence, fmt.Sprintf("%s was answered with %d %.200q", cite(e), e.Status, e.Response))
+				evidence = append(evidence, fmt.Sprintf("%s was answered with %d %.200s", cite(e), e.Status, e.Response))
 			}
 		}
 	}

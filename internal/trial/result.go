@@ -21,7 +21,7 @@ const shownEvidence = 3
 type result struct {
 	version, evidence string
 	quirks, allow     []string
-	skipped           bool // a quirk does not apply to the version
+	skipped           bool // none of the quirks applies to the version
 
 	exit       error
 	requests   int

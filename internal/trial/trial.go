@@ -76,12 +76,13 @@ func (p Plan) runs() (results []*result, err error) {
 		}
 		for _, set := range p.Quirks {
 			r := &result{version: name, evidence: version.Evidence, quirks: set, allow: p.Allow, hazards: map[string][]string{}}
-			for _, name := range slices.Concat(set, p.Script.Quirks) {
+			r.skipped = len(set) > 0
+			for _, name := range set {
 				quirk, err := catalog.LookupQuirk(name)
 				if err != nil {
 					return nil, err
 				}
-				r.skipped = r.skipped || !quirk.AppliesTo(version.Name)
+				r.skipped = r.skipped && !quirk.AppliesTo(version.Name)
 			}
 			results = append(results, r)
 		}
