@@ -37,7 +37,7 @@ func (c runCommand) Run(ctx context.Context, con console) error {
 		return err
 	}
 	plan := trial.Plan{
-		Command: c.Command, Versions: c.versions(), Quirks: c.quirkSets(), Script: s, Seed: c.Seed,
+		Command: c.Command, Versions: versionsOf(c.As), Quirks: c.quirkSets(), Script: s, Seed: c.Seed,
 		Allow: c.Allow, Timeout: c.Timeout, Stdout: con.stdout, Stderr: con.stderr,
 	}
 	if plan.Command[0] == "--" {
@@ -53,14 +53,15 @@ func (c runCommand) Run(ctx context.Context, con console) error {
 	return err
 }
 
-func (c runCommand) versions() []string {
+// versionsOf reads an --as flag whose default is the newest version.
+func versionsOf(as []string) []string {
 	switch {
-	case len(c.As) == 0:
+	case len(as) == 0:
 		return []string{catalog.Newest}
-	case slices.Contains(c.As, "all"):
+	case slices.Contains(as, "all"):
 		return catalog.VersionNames()
 	}
-	return c.As
+	return as
 }
 
 func (c runCommand) quirkSets() (sets [][]string) {

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/internal/audit"
+)
+
+type pluginCommand struct {
+	Target  string        `arg:"" name:"path-or-package" help:"The plugin's file or folder, or its npm package, as in name or name@1.2.3."`
+	As      []string      `placeholder:"VERSION" help:"The host versions to load it on, or all. The default is the newest."`
+	Runtime string        `placeholder:"PROGRAM" help:"Node or Bun. The default is bun if it is on PATH, as the real host runs on Bun, and else node."`
+	Timeout time.Duration `default:"5s" help:"How long a hook or tool may take before it counts as hung."`
+}
+
+func (pluginCommand) Help() string {
+	return "This runs the plugin's code, and calls each of its tools with a made-up input. The plugin gets a scratch " +
+		"HOME and project and none of your environment's secrets, but it is not sandboxed: it can reach your files " +
+		"and the network. A package that is not installed here is fetched with npm, without its install scripts.\n\n" +
+		"The plugin meets turns, tool calls, sub-agents, interrupts, provider errors and quirks. A finding exits 1. " +
+		"What the fake does not model is listed apart, and does not."
+}
+
+func (c pluginCommand) Run(ctx context.Context, con console) error {
+	if c.Timeout < time.Millisecond {
+		return errors.New("--timeout must be at least 1ms")
+	}
+	options := audit.Options{Target: c.Target, Runtime: c.Runtime, Timeout: c.Timeout, Progress: con.stderr}
+	for _, name := range versionsOf(c.As) {
+		version, err := catalog.LookupVersion(name)
+		if err != nil {
+			return err
+		}
+		options.Versions = append(options.Versions, version)
+	}
+	report, err := audit.Run(ctx, options)
+	if err != nil {
+		return err
+	}
+	if err := report.Write(con.stdout); err != nil || report.Conforms() {
+		return err
+	}
+	return errNonconforming
+}

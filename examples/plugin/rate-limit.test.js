@@ -1,0 +1,24 @@
+// Catches a plugin that drops its prompt when it meets a 429, or sends it again too early.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startFakeHost } from "hostconform";
+import plugin from "./plugin.js";
+
+const script = {
+  replies: [{ steps: [{ say: "TODO: the tests" }, { say: "All done." }] }],
+  faults: [{ on: "session.prompt", times: 1, status: 429, retry_after: "1s" }],
+};
+
+test("sends its prompt again after Retry-After", async (t) => {
+  const host = await startFakeHost({ as: "1.19.5", script });
+  t.after(() => host.close());
+  await host.loadPlugin(plugin);
+
+  const turn = await host.turn("Write the parser.");
+
+  assert.equal(turn.text, "All done.");
+  const { entries } = await host.journal({ op: "session.prompt" });
+  const [refused, retried] = entries.filter((entry) => entry.actor !== "kit");
+  assert.equal(refused.status, 429);
+  assert.ok(Date.parse(retried.time) - Date.parse(refused.time) >= 990);
+});

@@ -1,0 +1,90 @@
+/** @import { Call, LoadedPlugin, Wire } from "./index.js" */
+/** @import { Handler } from "./calls.js" */
+/** @import { Link } from "./link.js" */
+/** @import { Watch } from "./watch.js" */
+import { setImmediate } from "node:timers/promises";
+import { answerCalls } from "./calls.js";
+import { Feed } from "./feed.js";
+
+/**
+ * @typedef {Partial<Record<Call["point"], Handler>>} Points
+ * @typedef {{watch: Watch, options?: object, storage: Map<string, unknown>, sdk: () => Promise<Wire>}} Loading
+ *
+ * What a generation of the host does with its plugins.
+ * @typedef {object} Runtime
+ * @property {(module: Wire, loading: Loading) => Promise<() => Promise<void>>} load
+ * @property {(event: Wire) => void} event
+ * @property {Points} points
+ * @property {() => Record<string, Wire>} tools
+ * @property {(sessionID: string, name: string, text: string) => Promise<void>} command
+ */
+
+/** Carries the fake's calls and events to the plugins of one host. */
+export class Bridge {
+  /** @type {Map<Watch, () => Promise<void>>} */ #disposers = new Map();
+  #feed;
+  #hangUp;
+
+  /**
+   * @param {Link} link
+   * @param {Runtime} runtime
+   */
+  static async open(link, runtime) {
+    const feed = await Feed.follow(link, (event) => runtime.event(event));
+    const hangUp = await answerCalls(link, {}, async (call, signal) => {
+      // A hook never runs ahead of the events that came before it.
+      await feed.catchUp();
+      await setImmediate();
+      return runtime.points[call.point]?.(call, signal);
+    });
+    return new Bridge(runtime, feed, hangUp);
+  }
+
+  /**
+   * @param {Runtime} runtime
+   * @param {Feed} feed
+   * @param {() => Promise<void>} hangUp
+   */
+  constructor(runtime, feed, hangUp) {
+    this.runtime = runtime;
+    this.#feed = feed;
+    this.#hangUp = hangUp;
+  }
+
+  /**
+   * @param {Wire} module
+   * @param {Loading} loading
+   * @returns {Promise<LoadedPlugin>}
+   */
+  async load(module, loading) {
+    const { watch, storage } = loading;
+    await this.#feed.catchUp();
+    const unload = await this.runtime.load(module, loading);
+    const dispose = async () => {
+      if (this.#disposers.delete(watch)) await unload();
+    };
+    this.#disposers.set(watch, dispose);
+    return { findings: watch.findings, notes: watch.notes, storage, dispose };
+  }
+
+  /**
+   * Waits until the plugins have had every event, and have nothing in flight. It returns a count
+   * that is the same as last time if nothing has happened since.
+   */
+  async drain() {
+    for (;;) {
+      const before = this.#feed.delivered;
+      await this.#feed.catchUp();
+      const work = [...this.#disposers.keys()].flatMap((watch) => [...watch.work]);
+      if (work.length === 0 && this.#feed.delivered === before) return before;
+      await Promise.all(work);
+    }
+  }
+
+  /** Unloads the plugins, the last one first. What their cleanup throws is among their findings. */
+  async close() {
+    for (const dispose of [...this.#disposers.values()].reverse()) await dispose().catch(() => {});
+    this.#feed.close();
+    await this.#hangUp();
+  }
+}

@@ -1,0 +1,208 @@
+/** @import * as api from "./index.js" */
+/** @import { Runtime } from "./bridge.js" */
+/** @import { Info } from "./control.js" */
+import { setTimeout } from "node:timers/promises";
+import { inspect } from "node:util";
+import { Bridge } from "./bridge.js";
+import { Control } from "./control.js";
+import { Link } from "./link.js";
+import { v1 } from "./v1/driver.js";
+import { v2 } from "./v2/driver.js";
+import { Watch } from "./watch.js";
+
+/**
+ * What differs between the generations, for a test that plays the user.
+ * @typedef {object} Driver
+ * @property {new (link: Link, info: Info, modelRequests: api.ModelRequest[]) => Runtime} Runtime
+ * @property {string} clientPackage
+ * @property {(module: api.Wire, url: string) => api.Wire} client
+ * @property {(link: Link, title: string) => Promise<string>} create
+ * @property {(link: Link, sessionID: string, text: string, agent: string | undefined, wait: boolean) => Promise<void>} prompt
+ * @property {(link: Link, sessionID: string) => Promise<void>} compact
+ * @property {(link: Link) => Promise<string[]>} running
+ * @property {(link: Link, sessionID: string) => Promise<api.Message[]>} transcript
+ */
+
+const defaultTimeout = 10_000;
+
+/** How often `settled` asks whether a session runs. Under some quirks no event says that it ended. */
+const pollInterval = 10;
+
+/**
+ * A running fake. `index.d.ts` documents it.
+ * @implements {api.FakeHost}
+ */
+export class FakeHost extends Control {
+  /** @type {api.ModelRequest[]} */ modelRequests = [];
+  /** @type {api.Wire} */ client;
+  /** @type {Promise<Bridge> | undefined} */ #bridge;
+  /** @type {Promise<void> | undefined} */ #closing;
+  #link;
+  #info;
+  #driver;
+  #stop;
+  #importClient;
+
+  /**
+   * Attaches to a fake that listens at `url`.
+   * @param {string} url
+   * @param {() => Promise<void>} stop ends the fake
+   * @param {(name: string) => Promise<api.Wire>} importClient
+   */
+  static async attach(url, stop, importClient) {
+    const link = new Link(url);
+    return new FakeHost(link, await link.own("GET", "/_fakehost/info"), stop, importClient);
+  }
+
+  /**
+   * @param {Link} link
+   * @param {Info} info
+   * @param {() => Promise<void>} stop
+   * @param {(name: string) => Promise<api.Wire>} importClient
+   */
+  constructor(link, info, stop, importClient) {
+    super(link);
+    this.url = link.url;
+    this.version = info.version;
+    this.generation = info.generation;
+    this.directory = info.directory;
+    this.#link = link;
+    this.#info = info;
+    this.#driver = info.generation === 1 ? v1 : v2;
+    this.#stop = stop;
+    this.#importClient = () => importClient(this.#driver.clientPackage);
+  }
+
+  /** Sets `client`. Only a test needs it, so `fakehost plugin` runs without v2's package. */
+  async connectClient() {
+    this.client = this.#driver.client(await this.#importClient(), this.url);
+  }
+
+  /** @param {api.Wire} source @param {api.LoadOptions} [options] */
+  loadPlugin(source, { timeout = defaultTimeout, ...options } = {}) {
+    return this.loadWatched(source, new Watch(timeout), options);
+  }
+
+  /**
+   * Loads a plugin under a watch of the caller's, which also learns why it did not load.
+   * @param {api.Wire} source
+   * @param {Watch} watch
+   * @param {api.LoadOptions} [options]
+   */
+  async loadWatched(source, watch, { options, storage = new Map() } = {}) {
+    try {
+      const module = asModule(await source);
+      this.#bridge ??= Bridge.open(
+        this.#link,
+        new this.#driver.Runtime(this.#link, this.#info, this.modelRequests),
+      );
+      return await (await this.#bridge).load(module, { watch, options, storage, sdk: this.#importClient });
+    } catch (error) {
+      watch.escaped("load", "the module", error);
+      throw error;
+    }
+  }
+
+  async pluginTools() {
+    return (await this.#bridge)?.runtime.tools() ?? {};
+  }
+
+  /** @param {string} text @param {api.PromptOptions} [options] */
+  prompt(text, options) {
+    return this.#prompt(text, options, false);
+  }
+
+  /** @param {string} text @param {api.PromptOptions} [options] */
+  async turn(text, options) {
+    const earlier = options?.sessionID ? (await this.transcript(options.sessionID)).length : 0;
+    return this.#outcome(await this.#prompt(text, options, true), earlier);
+  }
+
+  /** @param {string} name @param {string} [text] @param {{sessionID?: string}} [options] */
+  async command(name, text = "", { sessionID } = {}) {
+    const bridge = await this.#bridge;
+    if (!bridge) throw new Error(`Command not found: ${name}; no plugin is loaded`);
+    const id = sessionID ?? (await this.#driver.create(this.#link, name));
+    const earlier = (await this.transcript(id)).length;
+    await bridge.runtime.command(id, name, text);
+    return this.#outcome(id, earlier);
+  }
+
+  /** @param {string} sessionID */
+  async compact(sessionID) {
+    await this.#driver.compact(this.#link, sessionID);
+    await this.settled(sessionID);
+  }
+
+  /** @param {string} sessionID */
+  transcript(sessionID) {
+    return this.#driver.transcript(this.#link, sessionID);
+  }
+
+  /** @param {string} [sessionID] */
+  async settled(sessionID) {
+    const bridge = await this.#bridge;
+    for (;;) {
+      const before = await bridge?.drain();
+      const running = await this.#driver.running(this.#link);
+      if (sessionID ? running.includes(sessionID) : running.length > 0) await setTimeout(pollInterval);
+      else if (before === (await bridge?.drain())) return;
+    }
+  }
+
+  close() {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+
+  async #close() {
+    try {
+      await (await this.#bridge)?.close();
+    } finally {
+      await this.#stop();
+      this.#link.close();
+    }
+  }
+
+  /** @param {string} text @param {api.PromptOptions | undefined} options @param {boolean} wait */
+  async #prompt(text, { sessionID, agent } = {}, wait) {
+    // A session with a title costs the real host no model request for one.
+    const id = sessionID ?? (await this.#driver.create(this.#link, "test"));
+    await this.#driver.prompt(this.#link, id, text, agent, wait);
+    return id;
+  }
+
+  /**
+   * @param {string} sessionID
+   * @param {number} earlier how many messages came before this turn
+   * @returns {Promise<api.Turn>}
+   */
+  async #outcome(sessionID, earlier) {
+    await this.settled(sessionID);
+    const messages = (await this.transcript(sessionID)).slice(earlier);
+    const last = messages.findLast(({ role }) => role === "assistant");
+    const tools = messages.flatMap((message) => message.tools);
+    return { sessionID, text: last?.text ?? "", tools, messages, ...(last?.error && { error: last.error }) };
+  }
+}
+
+/**
+ * Takes a plugin function or definition for the default export that it would be.
+ * @param {api.Wire} source
+ */
+function asModule(source) {
+  if (typeof source === "function") return { default: source };
+  if (typeof source !== "object" || source === null) {
+    throw new TypeError(
+      `loadPlugin takes a module, as in loadPlugin(import("./plugin.js")), not ${inspect(source)}`,
+    );
+  }
+  const isNamespace = source[Symbol.toStringTag] === "Module" || "default" in source;
+  return !isNamespace && ["setup", "server", "effect"].some((key) => key in source)
+    ? { default: source }
+    : source;
+}

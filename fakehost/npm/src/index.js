@@ -1,0 +1,2 @@
+export { startFakeHost } from "./start.js";
+export { NotModelledError } from "./watch.js";

@@ -1,0 +1,91 @@
+/** @import { StartOptions } from "./index.js" */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { binaryPath } from "./binary.js";
+import { FakeHost } from "./host.js";
+
+const known = ["as", "script", "quirks", "seed", "clock", "directory"];
+
+/** @param {StartOptions} [options] */
+export async function startFakeHost(options = {}) {
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown) throw new TypeError(`startFakeHost: unknown option "${unknown}"; valid: ${known.join(", ")}`);
+  const { as, script, quirks, seed, clock } = options;
+  const scriptFile =
+    script instanceof URL ? fileURLToPath(script) : typeof script === "string" ? script : undefined;
+
+  const binary = binaryPath();
+  const scratch = options.directory
+    ? undefined
+    : await realpath(await mkdtemp(join(tmpdir(), "hostconform-")));
+  const directory = scratch ?? resolve(options.directory ?? "");
+  const fake = serve(binary, {
+    as,
+    seed,
+    clock,
+    directory,
+    script: scriptFile,
+    quirk: quirks?.join(",") || undefined,
+  });
+  async function stop() {
+    await fake.stop();
+    if (scratch) await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  try {
+    const host = await FakeHost.attach(await fake.url, stop, (name) => import(name));
+    if (typeof script === "object" && !(script instanceof URL)) {
+      await host.setScript({
+        ...script,
+        quirks: [...new Set([...(script.quirks ?? []), ...(quirks ?? [])])],
+      });
+    }
+    await host.connectClient();
+    return host;
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/**
+ * Starts `fakehost serve`. It exits when its stdin closes, which the system sees to however this
+ * process ends.
+ * @param {string} binary
+ * @param {Record<string, string | number | undefined>} flags
+ */
+function serve(binary, flags) {
+  const args = Object.entries(flags).flatMap(([name, value]) =>
+    value === undefined ? [] : `--${name}=${value}`,
+  );
+  // The developer's own password for the real host must not lock the fake.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith("OPENCODE_")),
+  );
+  const child = spawn(binary, ["serve", "--port=0", "--exit-with-stdin", ...args], {
+    env,
+    windowsHide: true,
+  });
+  const failure = Promise.all([text(child.stderr), once(child, "close")]).then(
+    ([stderr, [code]]) => new Error(stderr.trim() || `${binary} exited with ${code}`),
+    (cause) => new Error(`cannot start ${binary}: ${cause.message}`, { cause }),
+  );
+  const listening = once(createInterface({ input: child.stdout }), "line");
+  return {
+    url: Promise.race([listening, failure.then((error) => Promise.reject(error))]).then(([line]) => {
+      const url = /http:\/\/\S+/.exec(line)?.[0];
+      if (!url) throw new Error(`${binary} is not fakehost: it printed ${JSON.stringify(line)}`);
+      return url;
+    }),
+    async stop() {
+      child.kill();
+      await failure;
+    },
+  };
+}

@@ -1,0 +1,88 @@
+/** @import { Wire } from "../index.js" */
+/** @import { Watch } from "../watch.js" */
+/** @import { Runtime } from "./runtime.js" */
+import { faultHeader } from "../link.js";
+
+/** A test that stubs `fetch` for its plugin's own traffic must not cut the plugin off from the host. */
+const { fetch } = globalThis;
+
+/**
+ * The input of one plugin's server function.
+ * @param {Runtime} runtime
+ * @param {Wire} sdk the module `@opencode-ai/sdk/client`
+ * @param {Watch} watch
+ */
+export async function newInput(runtime, sdk, watch) {
+  const { link, info } = runtime;
+  const project = await link.own("GET", "/project/current");
+  const client = sdk.createOpencodeClient({
+    baseUrl: link.url,
+    directory: info.directory,
+    fetch(/** @type {Request} */ request) {
+      const answered = send(request, runtime, watch);
+      watch.track(answered).catch(() => {});
+      return answered;
+    },
+  });
+  const input = {
+    client,
+    project,
+    worktree: project.worktree,
+    directory: info.directory,
+    experimental_workspace: { register: () => watch.refuse("experimental_workspace.register") },
+    serverUrl: new URL(link.url),
+    $: /** @type {Wire} */ (globalThis).Bun?.$ ?? (() => watch.refuse("$ (Bun's shell, when run on Node)")),
+  };
+  return watch.members(input, "input", ["project", "serverUrl"]);
+}
+
+/**
+ * Sends one request of the plugin's client. The client returns an error rather than throwing it, so
+ * this is where a rejected call is seen.
+ * @param {Request} request
+ * @param {Runtime} runtime
+ * @param {Watch} watch
+ */
+async function send(request, runtime, watch) {
+  const response = await fetch(request);
+  const { pathname } = new URL(request.url);
+  const where = `${request.method} ${pathname
+    .replace(/\b(ses|msg)_\w+/g, "$1_…")
+    .replaceAll("%7B", "{")
+    .replaceAll("%7D", "}")}`;
+  if (response.headers.has(faultHeader)) return response;
+  if (response.status === 501) {
+    watch.remark("not-modelled", where, "was called, and answered 501", new Error());
+  } else if (!response.ok) {
+    const hint = where.includes("{") ? " (v1 takes ids as {path: {id}})" : "";
+    watch.remark(
+      "rejected",
+      where,
+      `${response.status} ${await response.clone().text()}${hint}`,
+      new Error(),
+    );
+  } else if (where === "GET /config") {
+    return Response.json(runtime.config);
+  } else if (where === "GET /agent") {
+    return Response.json(configured(await response.json(), runtime.config.agent));
+  }
+  return response;
+}
+
+/**
+ * The host's agents, with those that config hooks added, changed or disabled.
+ * @param {Wire[]} agents
+ * @param {Record<string, Wire>} config
+ */
+function configured(agents, config) {
+  const byName = new Map(agents.map((agent) => [agent.name, agent]));
+  for (const [name, { disable, mode, description, prompt, hidden }] of Object.entries(config)) {
+    const known = byName.get(name) ?? { name, mode: "all", native: false, permission: [], options: {} };
+    const changes = Object.entries({ mode, description, prompt, hidden }).filter(
+      ([, value]) => value !== undefined,
+    );
+    if (disable) byName.delete(name);
+    else byName.set(name, { ...known, ...Object.fromEntries(changes) });
+  }
+  return [...byName.values()];
+}

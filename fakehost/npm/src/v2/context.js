@@ -1,0 +1,98 @@
+/** @import { Wire } from "../index.js" */
+/** @import { Plugin, Runtime } from "./runtime.js" */
+import { Subscription } from "./events.js";
+import { admitHook, contextFunctions } from "./members.js";
+import { sessionMembers } from "./session.js";
+import { storageMembers } from "./storage.js";
+
+/**
+ * The `ctx` of one plugin's `setup`.
+ * @param {Runtime} runtime
+ * @param {Plugin} plugin
+ * @param {object} options
+ */
+export function newContext(runtime, plugin, options) {
+  const { link, info } = runtime;
+  const { version, directory } = info;
+  const { watch } = plugin;
+
+  /**
+   * @template T
+   * @param {Set<T>} set
+   * @param {T} item
+   */
+  function register(set, item) {
+    set.add(item);
+    runtime.reload();
+    return {
+      async dispose() {
+        set.delete(item);
+        runtime.reload();
+      },
+    };
+  }
+  /** @param {"session" | "tool"} domain */
+  const hook =
+    (domain) =>
+    async (/** @type {string} */ name, /** @type {Function} */ callback, /** @type {Wire} */ scope) => {
+      const called = admitHook(version, domain, name, watch);
+      return register(called ? plugin.hooks : new Set(), {
+        domain,
+        name,
+        callback,
+        providerID: scope?.providerID,
+      });
+    };
+  /** @param {"agent" | "command" | "tool"} domain */
+  const transforms = (domain) => ({
+    transform: async (/** @type {Function} */ callback) => register(plugin.transforms, { domain, callback }),
+    reload: async () => runtime.reload(),
+  });
+  /** @param {unknown} data */
+  const located = (data) => ({ location: { directory }, data: JSON.parse(JSON.stringify(data)) });
+
+  const modelled = {
+    agent: {
+      ...transforms("agent"),
+      list: async () => located(runtime.list("agent")),
+      async get(/** @type {Wire} */ input) {
+        const agent = runtime.state("agent").items.get(input?.agentID);
+        if (!agent) throw new Error(`Agent not found: ${input?.agentID}`);
+        return located(agent);
+      },
+    },
+    command: {
+      ...transforms("command"),
+      list: async () =>
+        located(runtime.list("command").map(({ name, description }) => ({ name, description }))),
+    },
+    event: {
+      subscribe: (filter = {}) => ({
+        [Symbol.asyncIterator]() {
+          const subscription = new Subscription(watch, filter);
+          plugin.subscriptions.add(subscription);
+          return subscription;
+        },
+      }),
+    },
+    storage: storageMembers(plugin.storage),
+    tool: { ...transforms("tool"), list: async () => runtime.list("tool"), hook: hook("tool") },
+    session: {
+      ...sessionMembers(link, watch),
+      hook: hook("session"),
+      command: (/** @type {Wire} */ { sessionID, name, text, delivery }) =>
+        runtime.command(sessionID, name, text, delivery),
+    },
+  };
+  const context = {
+    app: { name: "cli", version, channel: "latest" },
+    location: {
+      directory,
+      workspaceID: undefined,
+      project: { id: runtime.projectID, directory, canonical: directory },
+    },
+    options,
+    ...contextFunctions(version, modelled, watch),
+  };
+  return watch.members(context, "ctx", ["app", "location", "options"]);
+}

@@ -1,0 +1,119 @@
+/** @import { Wire } from "../index.js" */
+/** @import { Watch } from "../watch.js" */
+
+/** The functions in the context of 2.2.5, by their parent's path, in the host's order. */
+const functions = {
+  agent: "get list transform reload",
+  aisdk: "hook",
+  command: "list transform reload",
+  credential: "activate",
+  event: "subscribe",
+  experimental:
+    "terminal.read generate.text generate.image generate.decisions artifact.reload artifact.transform",
+  generate: "text",
+  model: "list default transform reload",
+  provider: "list get transform reload",
+  integration: `list get connect.key connect.external oauth.connect oauth.status oauth.complete oauth.cancel
+    command.connect command.status command.cancel transform reload
+    connection.active connection.resolve connection.status`,
+  mcp: "list transform reload",
+  permission: "hook list get reply assert",
+  plugin: "list",
+  reference: "list transform reload",
+  rpc: "register",
+  skill: "list transform reload",
+  storage: "get set remove scan",
+  tool: "reload list transform hook",
+  vcs: "get base branch.list status diff reload transform",
+  websearch: "providers query reload transform",
+  worktree: "list create remove refresh reload transform",
+  session: `hook list create get remove switchAgent switchModel prompt generate command compact synthetic
+    interrupt update move wait context instructions.entry.list instructions.entry.put instructions.entry.remove`,
+  shell: "hook",
+};
+
+const before225 = ["session.instructions.", "experimental.generate.", "experimental.artifact."];
+const before212 = [...before225, "session.list"];
+
+/**
+ * The prefixes of the paths that each older version lacks. Those of 2.0.x are reported.
+ * @type {Record<string, string[]>}
+ */
+const lacks = { "2.1.2": before225, "2.0.20": before212, "2.0.18": before212 };
+
+/**
+ * Builds every function that this version's context has. One that is not among the modelled ones
+ * rejects with an error that names it.
+ * @param {string} version
+ * @param {Record<string, Record<string, Function>>} modelled
+ * @param {Watch} watch
+ */
+export function contextFunctions(version, modelled, watch) {
+  /** @type {Wire} */
+  const context = {};
+  for (const [domain, names] of Object.entries(functions)) {
+    // The one domain that is a function itself.
+    context[domain] = domain === "rpc" ? () => watch.refuse("ctx.rpc") : {};
+    for (const name of names.split(/\s+/)) {
+      const path = `${domain}.${name}`;
+      if (lacks[version]?.some((prefix) => path.startsWith(prefix))) continue;
+      place(
+        context[domain],
+        name.split("."),
+        modelled[domain]?.[name] ?? (async () => watch.refuse(`ctx.${path}`)),
+      );
+    }
+  }
+  return context;
+}
+
+/**
+ * @param {Wire} object
+ * @param {string[]} keys
+ * @param {unknown} value
+ */
+function place(object, [key, ...rest], value) {
+  object[key] ??= rest.length > 0 ? {} : value;
+  if (rest.length > 0) place(object[key], rest, value);
+}
+
+/** The hooks of the two domains that have them: those that the kit calls, and the host's others. */
+const hooks = {
+  session: {
+    modelled: ["prompt", "context", "model.request", "compaction", "experimental.idle"],
+    others: ["fork", "generate", "title", "retry", "http.request", "http.response"].concat(
+      ["model.resolve", "ws.handshake", "ws.send", "ws.receive"].map((name) => `experimental.${name}`),
+    ),
+  },
+  tool: { modelled: ["execute.before", "execute.after"], others: [] },
+};
+
+/**
+ * Whether the kit calls a hook. The host accepts any name in silence, so this says why not.
+ * @param {string} version
+ * @param {"session" | "tool"} domain
+ * @param {string} name
+ * @param {Watch} watch
+ */
+export function admitHook(version, domain, name, watch) {
+  /** @type {{modelled: string[], others: string[]}} */
+  const { modelled, others } = hooks[domain];
+  const where = hookName(domain, name);
+  if (name === "experimental.idle" && version in lacks) {
+    watch.remark("never-called", where, "this version accepts the hook and never calls it", new Error());
+  } else if (modelled.includes(name)) {
+    return true;
+  } else if (others.includes(name)) {
+    watch.remark("not-modelled", where, "is a hook of the real host that the kit does not call");
+  } else {
+    const hint = name.includes("idle") ? "; a run ends with a session.execution.* event" : "";
+    watch.remark("never-called", where, `this version has no such hook${hint}`, new Error());
+  }
+  return false;
+}
+
+/**
+ * @param {string} domain
+ * @param {string} name
+ */
+export const hookName = (domain, name) => `ctx.${domain}.hook(${JSON.stringify(name)})`;

@@ -1,0 +1,244 @@
+/** @import { Remark, Wire } from "./index.js" */
+import { existsSync, readFileSync } from "node:fs";
+import { clearTimeout, setTimeout } from "node:timers";
+import { fileURLToPath } from "node:url";
+import { inspect } from "node:util";
+
+const kitDirectory = fileURLToPath(new URL(".", import.meta.url));
+const findingKinds = new Set(["load", "throws", "unhandled", "never-called", "missing", "rejected", "hang"]);
+
+/** What a plugin gets from a member that the real host has and the kit does not model. */
+export class NotModelledError extends Error {
+  name = "NotModelledError";
+
+  /** @param {string} member */
+  constructor(member) {
+    super(`${member} exists on the real host, but hostconform does not model it`);
+    this.member = member;
+  }
+}
+
+/**
+ * @typedef {object} Listener
+ * @property {(where: string) => void} enter is told before plugin code runs.
+ * @property {(remark: Remark, error: unknown) => void} remark is told of each new remark.
+ */
+
+/** Runs one plugin's code, and keeps what went wrong. */
+export class Watch {
+  /** @type {Remark[]} */ findings = [];
+  /** @type {Remark[]} */ notes = [];
+  /** The work that the plugin has in flight. None of these promises rejects or outlasts the timeout. */
+  work = new Set(/** @type {Promise<unknown>[]} */ ([]));
+  #seen = new Set();
+  /** Errors that already have a remark, so that they get no second one as they travel up. */
+  #explained = new Set();
+  #hung = new Set();
+  #timeout;
+  #listener;
+
+  /**
+   * @param {number} timeout in milliseconds
+   * @param {Listener} [listener]
+   */
+  constructor(timeout, listener) {
+    this.#timeout = timeout;
+    this.#listener = listener;
+  }
+
+  /**
+   * Keeps a remark, once however often it recurs.
+   * @param {Remark["kind"]} kind
+   * @param {string} where
+   * @param {string} message
+   * @param {unknown} [error] locates the plugin's line
+   */
+  remark(kind, where, message, error) {
+    if (error instanceof Error) this.#explained.add(error);
+    const key = [kind, where, message].join("\n").replace(/\b(ses|msg|prt|call|err)_\w+/g, "");
+    if (this.#seen.has(key)) return;
+    this.#seen.add(key);
+    const site = pluginSite(error);
+    const remark = { kind, where, message, ...(site && { at: `${site.file}:${site.line}` }) };
+    (isFinding(remark) ? this.findings : this.notes).push(remark);
+    this.#listener?.remark(remark, error);
+  }
+
+  /**
+   * Keeps an error that escaped from plugin code.
+   * @param {Remark["kind"]} kind
+   * @param {string} where
+   * @param {unknown} error
+   */
+  escaped(kind, where, error) {
+    if (this.#explained.has(error)) return;
+    if (needsBun(error)) this.remark("not-modelled", where, `needs Bun, as the host has: ${error}`, error);
+    else
+      this.remark(error instanceof NotModelledError ? "not-modelled" : kind, where, describe(error), error);
+  }
+
+  /**
+   * An error that follows from an earlier remark, and needs none of its own.
+   * @param {string} message
+   */
+  explained(message) {
+    const error = new Error(message);
+    this.#explained.add(error);
+    return error;
+  }
+
+  /**
+   * Throws at the plugin for something that is not modelled.
+   * @param {string} member
+   * @returns {never}
+   */
+  refuse(member) {
+    const error = new NotModelledError(member);
+    this.remark("not-modelled", member, "was used, and threw NotModelledError", error);
+    throw error;
+  }
+
+  /**
+   * Runs plugin code, and passes on what it returns or throws. After the timeout the code is
+   * abandoned with the result `HUNG`, and nothing runs under that name again.
+   * @param {string} where
+   * @param {() => unknown} code
+   * @param {(error: unknown) => Remark["kind"]} [kindOf] judges a throw
+   * @returns {Promise<Wire>}
+   */
+  async run(where, code, kindOf = () => "throws") {
+    if (this.#hung.has(where)) return HUNG;
+    this.#listener?.enter(where);
+    try {
+      const result = await this.track(Promise.resolve(code()));
+      if (result === HUNG) {
+        this.#hung.add(where);
+        this.remark("hang", where, `did not return within ${this.#timeout} ms`);
+      }
+      return result;
+    } catch (error) {
+      this.escaped(kindOf(error), where, error);
+      throw error;
+    }
+  }
+
+  /**
+   * Counts a promise as work in flight. The result is the promise's, or `HUNG` after the timeout.
+   * @param {Promise<unknown>} promise
+   */
+  track(promise) {
+    const bounded = new Promise((resolve, reject) => {
+      const timer = setTimeout(resolve, this.#timeout, HUNG);
+      promise.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+    /** @type {Promise<unknown>} */
+    const done = bounded.catch(() => {}).then(() => this.work.delete(done));
+    this.work.add(done);
+    return bounded;
+  }
+
+  /**
+   * Wraps an object that the plugin is handed, to see it reach for members that are not there.
+   * @template {object} T
+   * @param {T} object
+   * @param {string} path what the plugin's author calls the object
+   * @param {string[]} [data] the keys that hold plain data, in which any key may be absent
+   * @returns {T}
+   */
+  members(object, path, data = []) {
+    const wrapped = new Map();
+    return new Proxy(object, {
+      get: (target, key) => {
+        const value = Reflect.get(target, key);
+        if (typeof key === "symbol" || /^(_|then$|toJSON$)/.test(key) || data.includes(key)) return value;
+        if (!(key in target)) this.#absent(path, key);
+        if (typeof value !== "object" || value === null) return value;
+        if (!wrapped.has(value)) wrapped.set(value, this.members(value, `${path}.${key}`));
+        return wrapped.get(value);
+      },
+    });
+  }
+
+  /**
+   * A plugin may test for a member, and may swallow the TypeError of using one that is absent. Only
+   * the source line tells the two apart.
+   * @param {string} path
+   * @param {string} key
+   */
+  #absent(path, key) {
+    const where = `${path}.${key}`;
+    if (this.#seen.has(where)) return;
+    const here = new Error();
+    const after = sourceLine(pluginSite(here)).split(`.${key}`).slice(1);
+    const uses = after.filter((rest) => !/^\w/.test(rest));
+    if (uses.length > 0 && uses.every((rest) => /^\s*[.([]/.test(rest))) {
+      this.#seen.add(where);
+      this.remark("missing", where, "does not exist on this version", here);
+    } else {
+      this.remark("absent", where, "was looked for, and does not exist on this version", here);
+    }
+  }
+}
+
+/** The result of plugin code that was abandoned. */
+export const HUNG = Symbol("hung");
+
+/** @param {Remark} remark */
+export const isFinding = (remark) => findingKinds.has(remark.kind);
+
+/**
+ * Whether the language threw the error, rather than code that meant to.
+ * @param {unknown} error
+ */
+export const isBug = (error) =>
+  [TypeError, ReferenceError, RangeError, SyntaxError].some((type) => error instanceof type);
+
+/**
+ * Throwing is how a tool reports an error to the model, so only a bug counts against it.
+ * @param {unknown} error
+ */
+export const toolErrorKind = (error) => (isBug(error) ? "throws" : "tool-error");
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message || error.name : describe(error);
+}
+
+/** @param {unknown} error */
+function describe(error) {
+  return error instanceof Error ? String(error) : typeof error === "string" ? error : inspect(error);
+}
+
+/**
+ * The real host runs on Bun, so what only Node lacks is no fault of the plugin.
+ * @param {Wire} error
+ */
+function needsBun(error) {
+  if (process.versions.bun || !(error instanceof Error)) return false;
+  const onlyBun = /^Bun is not defined|protocol 'bun:'|package 'bun'|Unknown file extension "\.[mc]?tsx?"/;
+  return onlyBun.test(error.message);
+}
+
+/**
+ * The innermost frame that belongs to neither the kit, the official client nor the runtime.
+ * @param {unknown} error
+ */
+function pluginSite(error) {
+  const stack = error instanceof Error ? String(error.stack) : "";
+  for (const [, place, line] of stack.matchAll(
+    /^\s+at (?:async )?(?:.*? \()?((?:file:|\/|\w:\\).*):(\d+):\d+\)?$/gm,
+  )) {
+    const file = place.startsWith("file:") ? fileURLToPath(place) : place;
+    if (!file.startsWith(kitDirectory) && !/@opencode-ai.sdk/.test(file)) return { file, line: Number(line) };
+  }
+}
+
+/** @type {Map<string, string[]>} */
+const sources = new Map();
+
+/** @param {{file: string, line: number} | undefined} site */
+function sourceLine(site) {
+  if (!site || !existsSync(site.file)) return "";
+  if (!sources.has(site.file)) sources.set(site.file, readFileSync(site.file, "utf8").split("\n"));
+  return sources.get(site.file)?.[site.line - 1] ?? "";
+}

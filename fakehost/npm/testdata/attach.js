@@ -1,0 +1,11 @@
+// Loads the probe into the fake at the given URL, says so, and stays until stdin closes.
+import { FakeHost } from "../src/host.js";
+
+const host = await FakeHost.attach(
+  process.argv[2],
+  async () => {},
+  (name) => import(name),
+);
+await host.loadPlugin(import("./probe/index.js"));
+console.log("loaded");
+process.stdin.on("close", () => host.close()).resume();
