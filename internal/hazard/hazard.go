@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"unicode"
 
 	"github.com/hostconform/hostconform/fakehost/journal"
 )
@@ -68,21 +67,8 @@ func Lookup(id string) (Hazard, error) {
 }
 
 // Find returns a line of evidence for each occurrence in a whole journal. Only the requests of the
-// code under test count. A line has only printable characters, whatever the client sent.
-func (h Hazard) Find(entries []journal.Entry) []string {
-	evidence := h.find(entries)
-	for i, line := range evidence {
-		evidence[i] = strings.Map(printable, line)
-	}
-	return evidence
-}
-
-func printable(r rune) rune {
-	if unicode.IsPrint(r) {
-		return r
-	}
-	return unicode.ReplacementChar
-}
+// code under test count. A line repeats what the client sent, control characters included.
+func (h Hazard) Find(entries []journal.Entry) []string { return h.find(entries) }
 
 // requests yields the requests of the code under test.
 func requests(entries []journal.Entry) iter.Seq[*journal.Entry] {

@@ -12,6 +12,7 @@ import (
 	"github.com/hostconform/hostconform/fakehost/catalog"
 	"github.com/hostconform/hostconform/fakehost/journal"
 	"github.com/hostconform/hostconform/internal/hazard"
+	"github.com/hostconform/hostconform/steps/gate/report"
 )
 
 // shownEvidence is how many occurrences of one hazard are printed for a run.
@@ -67,7 +68,7 @@ func (r *result) printFindings(w io.Writer) {
 		evidence := r.hazards[h.ID]
 		fmt.Fprintf(w, "\nhazard %s: %s\n", h.ID, h.Summary)
 		for _, line := range evidence[:min(len(evidence), shownEvidence)] {
-			fmt.Fprintf(w, "  evidence: %s\n", line)
+			fmt.Fprintf(w, "  evidence: %s\n", report.Margin(line, "    "))
 		}
 		if more := len(evidence) - shownEvidence; more > 0 {
 			fmt.Fprintf(w, "  evidence: and %d more\n", more)

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/hostconform/hostconform/features"
+	"github.com/hostconform/hostconform/steps/gate"
+)
+
+// judge builds mutants and plays requirements on them.
+type judge struct {
+	root, scratch string
+	spec          []*features.Requirement
+	reference     string // the binary with no patch
+}
+
+func newJudge(ctx context.Context, root, scratch string) (j judge, err error) {
+	j = judge{root: root, scratch: scratch}
+	if j.spec, err = features.Load(); err != nil {
+		return j, err
+	}
+	j.reference, err = j.build(ctx, mutant{}, scratch)
+	return j, err
+}
+
+func (j judge) build(ctx context.Context, m mutant, dir string) (binary string, err error) {
+	overlay, err := m.writeOverlay(dir)
+	if err != nil {
+		return "", err
+	}
+	binary = filepath.Join(dir, "subject.exe") // Windows needs the suffix, and the others do not mind
+	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", binary, "./mutants/subject")
+	build.Dir = j.root
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("it does not build: %w\n%s", err, output)
+	}
+	return binary, nil
+}
+
+// try returns, for each requirement that the mutant names, a scenario that fails on it.
+func (j judge) try(ctx context.Context, m mutant) (caught []string, err error) {
+	dir, err := os.MkdirTemp(j.scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	binary, err := j.build(ctx, m, dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range m.caughtBy {
+		c, err := j.firstFailure(ctx, binary, id)
+		if err != nil {
+			return nil, err
+		}
+		caught = append(caught, c.Scenario.Ref()+" on "+c.Version.Name)
+	}
+	return caught, nil
+}
+
+// firstFailure plays a requirement's cases until one fails. That counts only if the reference
+// passes the same case, since otherwise the patch is not the cause.
+func (j judge) firstFailure(ctx context.Context, binary, id string) (gate.Case, error) {
+	cases, err := gate.Selection{IDs: []string{id}}.Cases(j.spec)
+	if err != nil {
+		return gate.Case{}, err
+	}
+	for _, c := range cases {
+		status, err := play(ctx, binary, c)
+		if err != nil {
+			return c, err
+		}
+		if status != gate.Failed {
+			continue
+		}
+		if status, err = play(ctx, j.reference, c); err == nil && status != gate.Passed {
+			err = fmt.Errorf("the reference does not pass %s on %s either", c.Scenario.Ref(), c.Version.Name)
+		}
+		return c, err
+	}
+	return gate.Case{}, fmt.Errorf("it passes %s on every version", id)
+}
+
+func play(ctx context.Context, binary string, c gate.Case) (gate.Status, error) {
+	report, err := gate.Run(ctx, gate.Config{Cases: []gate.Case{c}, Command: []string{binary}, Seed: 1})
+	if err != nil {
+		return "", err
+	}
+	return report.Results[0].Status, nil
+}
