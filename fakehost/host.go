@@ -11,6 +11,7 @@ import (
 	"github.com/hostconform/hostconform/fakehost/front"
 	"github.com/hostconform/hostconform/fakehost/internal/control"
 	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/dialect/gen1"
 	"github.com/hostconform/hostconform/fakehost/internal/dialect/gen2"
 	"github.com/hostconform/hostconform/fakehost/internal/engine"
 	"github.com/hostconform/hostconform/fakehost/internal/stream"
@@ -71,6 +72,9 @@ func New(opts ...Option) (*Host, error) {
 }
 
 func dialectOf(version catalog.Version, wire *dialect.Host) dialect.Dialect {
+	if version.Generation == 1 {
+		return gen1.New(wire)
+	}
 	return gen2.New(wire)
 }
 

@@ -10,6 +10,7 @@ import (
 // woken later reports to nobody.
 type watcher struct {
 	script.Delegation
+	parent *Session
 	notify func(Report)
 }
 
@@ -19,41 +20,42 @@ func (s *Session) InBackground() bool { return s.watcher != nil && s.watcher.Bac
 // Watched reports whether a parent is still waiting to hear of this session.
 func (s *Session) Watched() bool { return s.watcher != nil }
 
-// described gives a delegation the description that the host's tool requires.
-func described(d script.Delegation) script.Delegation {
+// subagentCall is the tool call for a delegation, and whether the host goes through with it. As on
+// the real host, a child may not delegate.
+func (r *run) subagentCall(d script.Delegation) (call *script.Tool, delegates bool) {
+	tool := r.engine.config.Rules.Subagents
 	d.Description = cmp.Or(d.Description, d.Agent)
-	return d
+	if r.session.ParentID != "" || !r.engine.HasAgent(d.Agent) {
+		return new(tool.Refuse(d, r.session)), false
+	}
+	return new(tool.Call(d)), true
 }
 
-// delegate is the host's sub-agent tool. As on the real host, a child may not delegate.
+// delegate runs the host's sub-agent tool.
 func (r *run) delegate(d script.Delegation, childID string, then func(Result)) {
 	e, parent, tool := r.engine, r.session, r.engine.config.Rules.Subagents
-	if nested := parent.ParentID != ""; nested || !e.HasAgent(d.Agent) {
-		then(tool.Refuse(d, nested))
-		return
-	}
-	seed, prompt := tool.Child(d)
+	seed, prompt := tool.Child(d, parent)
 	seed.ID, seed.ParentID, seed.Agent = childID, parent.ID, d.Agent
 	child := e.Create(seed)
-	r.message.Call.Result = tool.Progress(d, child)
+	r.message.Call.Result = tool.Progress(d, parent, child)
 	r.emit(ToolProgressed)
 
 	r.intercept(e.PromptCall(child, &prompt), func(answer script.Call) {
 		if answer.Error != "" || e.sessions[child.ID] != child {
-			then(tool.Returned(Report{Delegation: d, Child: child, Outcome: Failed, Text: answer.Error}))
+			then(tool.Returned(Report{Delegation: d, Parent: parent, Child: child, Outcome: Failed, Text: answer.Error}))
 			return
 		}
 		prompt.Text = answer.Text
 		e.Admit(child, prompt)
 		e.wake(child)
 		if d.Background {
-			child.watcher = &watcher{d, func(report Report) { e.tellParent(parent, report) }}
-			then(tool.Launched(d, child))
+			child.watcher = &watcher{d, parent, e.tellParent}
+			then(tool.Launched(d, parent, child))
 			return
 		}
 		var result Result
 		resume := r.park(func() { then(result) })
-		r.child, child.watcher = child, &watcher{d, func(report Report) {
+		r.child, child.watcher = child, &watcher{d, parent, func(report Report) {
 			r.child, result = nil, tool.Returned(report)
 			resume()
 		}}
@@ -75,12 +77,15 @@ func (e *Engine) PromptCall(s *Session, in *Input) script.Call {
 func (e *Engine) notifyWatcher(child *Session, outcome Outcome, text string) {
 	if w := child.watcher; w != nil {
 		child.watcher = nil
-		e.later(func() { w.notify(Report{Delegation: w.Delegation, Child: child, Outcome: outcome, Text: text}) })
+		e.later(func() {
+			w.notify(Report{Delegation: w.Delegation, Parent: w.parent, Child: child, Outcome: outcome, Text: text})
+		})
 	}
 }
 
 // tellParent puts a background child's report before its parent, and wakes the parent.
-func (e *Engine) tellParent(parent *Session, report Report) {
+func (e *Engine) tellParent(report Report) {
+	parent := report.Parent
 	notice, ok := e.config.Rules.Subagents.Notice(report)
 	if !ok {
 		return

@@ -39,13 +39,13 @@ type Subagents interface {
 	Call(script.Delegation) script.Tool
 	Parse(input Object) script.Delegation
 	// Child gives the title and extras of the child, and its first prompt.
-	Child(script.Delegation) (Session, Input)
-	// Refuse is the result for a parent that is a child itself, or else for an unknown agent.
-	Refuse(d script.Delegation, nested bool) Result
+	Child(d script.Delegation, parent *Session) (Session, Input)
+	// Refuse is the call with its result for a parent that is a child itself, or else for an unknown agent.
+	Refuse(d script.Delegation, parent *Session) script.Tool
 	// Progress is what the call shows while it runs.
-	Progress(d script.Delegation, child *Session) Result
+	Progress(d script.Delegation, parent, child *Session) Result
 	// Launched is the result of a background call.
-	Launched(d script.Delegation, child *Session) Result
+	Launched(d script.Delegation, parent, child *Session) Result
 	// Returned is the result of a foreground call.
 	Returned(Report) Result
 	// Notice is what a background child's parent is told, if anything.
@@ -55,8 +55,8 @@ type Subagents interface {
 // Report is how a child's first run ended.
 type Report struct {
 	script.Delegation
-	Child   *Session
-	Outcome Outcome
+	Parent, Child *Session
+	Outcome       Outcome
 	// Text is what the last step said, or the message of the error.
 	Text string
 }

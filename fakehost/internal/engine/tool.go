@@ -6,11 +6,12 @@ import "github.com/hostconform/hostconform/fakehost/script"
 func (r *run) callTool(c cue) {
 	e := r.engine
 	tool := c.Tool
+	delegates := false
 	if c.Delegate != nil {
-		tool = new(e.config.Rules.Subagents.Call(described(*c.Delegate)))
+		tool, delegates = r.subagentCall(*c.Delegate)
 	}
 	r.message.Call = e.newCall(*tool)
-	r.message.Call.Delegation = c.Delegate != nil
+	r.message.Call.Delegation = delegates
 	r.emit(ToolCalled)
 	r.endAnswer(func() {
 		r.intercept(r.toolCall(script.PointToolBefore, r.message.Call.Input, Result{}), func(before script.Call) {
@@ -18,7 +19,7 @@ func (r *run) callTool(c cue) {
 			switch {
 			case before.Error != "":
 				r.endTool(Result{Error: e.newError(ByOther, before.Error)})
-			case c.Delegate != nil:
+			case delegates:
 				r.delegate(e.config.Rules.Subagents.Parse(before.Input), c.childID, after)
 			default:
 				r.passResult(script.PointTool, before.Input, e.scriptedResult(*tool), after)

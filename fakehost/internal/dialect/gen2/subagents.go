@@ -25,26 +25,28 @@ func (subagents) Call(d script.Delegation) script.Tool {
 
 func (subagents) Parse(input object) script.Delegation { return dialect.DelegationOf(input, "agent") }
 
-func (subagents) Child(d script.Delegation) (engine.Session, engine.Input) {
+func (subagents) Child(d script.Delegation, _ *engine.Session) (engine.Session, engine.Input) {
 	return engine.Session{Title: d.Description}, engine.Input{Kind: engine.User, Text: childPreamble + d.Prompt}
 }
 
-func (subagents) Refuse(d script.Delegation, nested bool) engine.Result {
-	if nested {
-		return engine.ToolFailure(`Subagent depth limit reached (1). Increase "experimental.subagent_depth" to allow nested subagents.`, nil)
+func (t subagents) Refuse(d script.Delegation, parent *engine.Session) script.Tool {
+	call := t.Call(d)
+	call.Error = "Unknown agent: " + d.Agent
+	if parent.ParentID != "" {
+		call.Error = `Subagent depth limit reached (1). Increase "experimental.subagent_depth" to allow nested subagents.`
 	}
-	return engine.ToolFailure("Unknown agent: "+d.Agent, nil)
+	return call
 }
 
 func childStatus(child *engine.Session, status string) object {
 	return object{"sessionID": child.ID, "status": status}
 }
 
-func (subagents) Progress(_ script.Delegation, child *engine.Session) engine.Result {
+func (subagents) Progress(_ script.Delegation, _, child *engine.Session) engine.Result {
 	return engine.Result{Metadata: childStatus(child, "running")}
 }
 
-func (subagents) Launched(_ script.Delegation, child *engine.Session) engine.Result {
+func (subagents) Launched(_ script.Delegation, _, child *engine.Session) engine.Result {
 	return engine.Result{
 		Output:   "The subagent is working in the background (sessionID: " + child.ID + "). Its report will arrive by itself.",
 		Metadata: childStatus(child, "running"),

@@ -1,0 +1,127 @@
+package gen1
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// Listen implements dialect.Dialect.
+func (d *Dialect) Listen(e engine.Event) {
+	s := e.Session
+	switch e.Kind {
+	case engine.SessionCreated:
+		d.sendSession(s, "session.created")
+	case engine.SessionRemoved:
+		d.sendSession(s, "session.deleted")
+	case engine.AgentChosen:
+		d.sendSession(s, "session.updated")
+	case engine.InputAdmitted:
+		d.sendInput(e.Message)
+	case engine.RunStarted, engine.RunAdvanced, engine.StepRequested, engine.RetryScheduled:
+		d.send(s, "session.status", object{"status": busyStatus(s)})
+	case engine.RunHalted:
+		// A run that fails or is aborted is announced idle here, and again once the error is stored.
+		d.sendError(s, e.Error)
+		d.sendIdle(s, 1)
+	case engine.RunSettled:
+		d.sendIdle(s, d.SettleAnnouncements(s))
+		if e.Previous != nil {
+			d.sendDiff(e.Previous)
+		}
+	case engine.Compacted:
+		d.send(s, "session.compacted", object{})
+	default:
+		d.listenToStep(e)
+	}
+}
+
+func (d *Dialect) listenToStep(e engine.Event) {
+	m := e.Message
+	switch e.Kind {
+	case engine.StepCreated:
+		d.sendMessage(m)
+		if e.Previous != nil || !m.Summary {
+			d.sendDiff(cmp.Or(e.Previous, m))
+		}
+	case engine.StepAnswering:
+		d.sendPart(m, startPart(m))
+	case engine.TextStarted, engine.TextEnded:
+		d.sendPart(m, textPart(m))
+	case engine.TextStreamed:
+		d.send(m.Session, "message.part.delta", object{"messageID": m.ID, "partID": m.PartID(engine.TextPart), "field": "text", "delta": e.Delta})
+	case engine.ToolCalled:
+		d.sendPart(m, toolPart(m, object{"status": "pending", "input": object{}, "raw": ""}))
+		if m.Call.Name == todoTool {
+			d.writeTodos(m.Session, m.Call)
+		}
+		if !m.Call.Delegation {
+			d.sendTool(m)
+		}
+	case engine.ToolProgressed:
+		// Once for the task's metadata, and once for the call, which the real host notes later.
+		d.sendTool(m)
+		d.sendTool(m)
+	case engine.ToolEnded:
+		d.sendTool(m)
+	case engine.StepEnded:
+		d.sendPart(m, finishPart(m))
+		d.sendMessage(m)
+		d.sendMessage(m)
+	case engine.StepFailed:
+		d.sendMessage(m)
+	}
+}
+
+func (d *Dialect) sendInput(m *engine.Message) {
+	d.sendMessage(m)
+	for _, part := range parts(m) {
+		d.sendPart(m, part)
+	}
+	if m.Kind != engine.Compaction {
+		d.sendSession(m.Session, "session.updated")
+	}
+}
+
+// sendDiff announces the files that a step's turn has changed, which on the fake are none. The host
+// does so when a run begins and after each finished step.
+func (d *Dialect) sendDiff(step *engine.Message) {
+	s := step.Session
+	d.setExtra(s, "summary", object{"additions": 0, "deletions": 0, "files": 0})
+	d.send(s, "session.diff", object{"diff": []any{}})
+	if prompt := d.Message(s, step.ReplyTo); prompt != nil {
+		extra := object{"summary": object{"diffs": []any{}}}
+		maps.Copy(extra, prompt.Extra)
+		prompt.Extra = extra
+		d.sendMessage(prompt)
+	}
+}
+
+func (d *Dialect) sendIdle(s *engine.Session, times int) {
+	if d.SettleAnnouncements(s) == 0 {
+		return
+	}
+	for range times {
+		d.send(s, "session.status", object{"status": object{"type": "idle"}})
+		d.send(s, "session.idle", object{})
+	}
+}
+
+func (d *Dialect) sendError(s *engine.Session, err *engine.Error) {
+	d.send(s, "session.error", object{"error": runError(err)})
+}
+
+func (d *Dialect) sendSession(s *engine.Session, typ string) {
+	d.record(s, typ, object{"info": d.sessionInfo(s)})
+}
+
+func (d *Dialect) sendMessage(m *engine.Message) {
+	d.record(m.Session, "message.updated", object{"info": messageInfo(m)})
+}
+
+func (d *Dialect) sendPart(m *engine.Message, part object) {
+	d.record(m.Session, "message.part.updated", object{"part": part, "time": d.Now()})
+}
+
+func (d *Dialect) sendTool(m *engine.Message) { d.sendPart(m, toolPart(m, toolState(m.Call))) }

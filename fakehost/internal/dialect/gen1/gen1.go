@@ -1,0 +1,81 @@
+// Package gen1 is the dialect of OpenCode 1: routes under /session, messages made of parts, and
+// events that repeat the whole of whatever changed. It has no inbox, so a prompt is stored at once.
+package gen1
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+type object = dialect.Object
+
+// Dialect implements dialect.Dialect.
+type Dialect struct{ *dialect.Host }
+
+// New returns the dialect of 1.19.5.
+func New(host *dialect.Host) *Dialect { return &Dialect{host} }
+
+// Rules implements dialect.Dialect.
+func (d *Dialect) Rules() engine.Rules {
+	return engine.Rules{
+		EagerSteps:               true,
+		InterruptStopsBackground: true,
+		MaxRetries:               5,
+		Backoff: func(failures int, retryAfter time.Duration) time.Duration {
+			return cmp.Or(retryAfter, engine.Doubling(failures, time.Minute))
+		},
+		Subagents: tasks{},
+	}
+}
+
+// Operations implements dialect.Dialect.
+func (d *Dialect) Operations() map[string]dialect.Operation {
+	const session = "/session/{sessionID}"
+	operations := map[string]dialect.Operation{
+		"GET /event":                              {Serve: d.subscribe},
+		"GET /global/event":                       {Serve: d.subscribeGlobally},
+		"GET /session":                            d.listSessions(),
+		"POST /session":                           d.createSession(),
+		"GET /session/status":                     {Serve: d.statuses},
+		"GET " + session:                          {Serve: d.onSession(d.getSession)},
+		"PATCH " + session:                        d.updateSession(),
+		"DELETE " + session:                       {Serve: d.onSession(d.removeSession)},
+		"GET " + session + "/children":            {Serve: d.onSession(d.children)},
+		"GET " + session + "/todo":                {Serve: d.onSession(todos)},
+		"GET " + session + "/message":             d.listMessages(),
+		"GET " + session + "/message/{messageID}": {Serve: d.onSession(d.getMessage)},
+		"POST " + session + "/message":            {Body: promptFields, Serve: d.prompt},
+		"POST " + session + "/prompt_async":       {Body: promptFields, Serve: d.promptAsync},
+		"POST " + session + "/summarize":          d.summarize(),
+		"POST " + session + "/abort":              {Serve: d.abort},
+		"POST /api" + session + "/interrupt":      {Serve: interruptProbe},
+	}
+	maps.Copy(operations, d.sideOperations())
+	return operations
+}
+
+// Params implements dialect.Dialect.
+func (d *Dialect) Params() []dialect.Field {
+	return []dialect.Field{
+		{Name: "sessionID", Check: dialect.Prefixed("ses")},
+		{Name: "messageID", Check: dialect.Prefixed("msg")},
+	}
+}
+
+// onSession serves a request under the engine's lock, with the session that its path names.
+func (d *Dialect) onSession(serve func(*dialect.Request, *engine.Session) dialect.Answer) func(*dialect.Request) dialect.Answer {
+	return d.OnSession(func(id string) dialect.Answer { return notFound("Session not found: " + id) }, serve)
+}
+
+// directoryOf is the directory that a request is about. The SDK sends it in the query of a read,
+// and escaped in a header otherwise.
+func (d *Dialect) directoryOf(r *dialect.Request) string {
+	header := r.HTTP.Header.Get("X-Opencode-Directory")
+	unescaped, _ := url.PathUnescape(header)
+	return cmp.Or(r.HTTP.URL.Query().Get("directory"), unescaped, header, d.Directory)
+}

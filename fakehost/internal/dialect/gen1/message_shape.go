@@ -1,0 +1,143 @@
+package gen1
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+func message(m *engine.Message) object { return object{"info": messageInfo(m), "parts": parts(m)} }
+
+func messageInfo(m *engine.Message) object {
+	times := object{"created": m.Created}
+	info := dialect.Pick(m.Extra, "system", "tools", "format", "summary")
+	info["id"], info["sessionID"], info["agent"], info["time"] = m.ID, m.Session.ID, m.Agent, times
+	if m.Kind != engine.Assistant {
+		info["role"], info["model"] = "user", modelRef(m.Model)
+		return info
+	}
+	info["role"], info["parentID"], info["mode"] = "assistant", cmp.Or(m.ReplyTo, m.ID), m.Agent
+	info["path"], info["cost"], info["tokens"] = object{"cwd": m.Session.Directory, "root": "/"}, 0, dialect.UsageOf(0)
+	maps.Copy(info, modelRef(m.Model))
+	dialect.Put(info, "summary", m.Summary)
+	dialect.Put(times, "completed", m.Completed)
+	if finished(m) {
+		info["finish"], info["tokens"] = dialect.FinishReason(m), stepUsage()
+	}
+	if m.Error != nil {
+		info["error"] = runError(m.Error)
+	}
+	return info
+}
+
+// finished reports whether a step ran to its end. A failed step has a completion time too.
+func finished(m *engine.Message) bool { return m.Completed != 0 && m.Billed && m.Error == nil }
+
+func modelRef(model engine.Model) object {
+	return object{"providerID": model.Provider, "modelID": model.ID}
+}
+
+func stepUsage() dialect.Usage {
+	usage := dialect.UsageOf(1)
+	usage.Total = usage.Input + usage.Output
+	return usage
+}
+
+func parts(m *engine.Message) []object {
+	if m.Kind != engine.Assistant {
+		return inputParts(m)
+	}
+	all := []object{}
+	if m.Answered {
+		all = append(all, startPart(m))
+	}
+	if m.Said != nil {
+		all = append(all, textPart(m))
+	}
+	if m.Call != nil {
+		all = append(all, toolPart(m, toolState(m.Call)))
+	}
+	if finished(m) {
+		all = append(all, finishPart(m))
+	}
+	return all
+}
+
+// inputParts are those that a client sent, or the one that the host wrote.
+func inputParts(m *engine.Message) []object {
+	if sent, ok := m.Extra["parts"].([]object); ok {
+		return sent
+	}
+	if m.Kind == engine.Compaction {
+		return []object{part(m, engine.TextPart, "compaction", object{"auto": m.Extra["auto"] == true})}
+	}
+	text := part(m, engine.TextPart, "text", object{"text": m.Text})
+	dialect.Put(text, "synthetic", m.Kind == engine.Synthetic)
+	return []object{text}
+}
+
+func part(m *engine.Message, which engine.Part, typ string, members object) object {
+	members["id"], members["messageID"], members["sessionID"], members["type"] = m.PartID(which), m.ID, m.Session.ID, typ
+	return members
+}
+
+func startPart(m *engine.Message) object { return part(m, engine.StartPart, "step-start", object{}) }
+
+func finishPart(m *engine.Message) object {
+	return part(m, engine.FinishPart, "step-finish", object{"reason": dialect.FinishReason(m), "tokens": stepUsage(), "cost": 0})
+}
+
+// textPart has its text only once the text has ended.
+func textPart(m *engine.Message) object {
+	members := object{"text": "", "time": span(m.Said.Start, m.Said.End)}
+	if m.Said.End != 0 {
+		members["text"] = m.Said.Text
+	}
+	return part(m, engine.TextPart, "text", members)
+}
+
+func span(start, end engine.Millis) object {
+	times := object{"start": start}
+	dialect.Put(times, "end", end)
+	return times
+}
+
+func toolPart(m *engine.Message, state object) object {
+	return part(m, engine.ToolPart, "tool", object{"tool": m.Call.Name, "callID": m.Call.ID, "state": state})
+}
+
+func toolState(call *engine.ToolCall) object {
+	state := object{"status": "running", "input": call.Input, "time": span(call.Start, call.End)}
+	if call.Metadata != nil {
+		state["metadata"] = call.Metadata
+	}
+	switch {
+	case call.End == 0:
+		dialect.Put(state, "title", call.Title)
+	case call.Error == nil:
+		title, metadata := builtInResult(call)
+		maps.Copy(metadata, call.Metadata)
+		state["status"], state["output"] = "completed", call.Output
+		state["title"], state["metadata"] = cmp.Or(call.Title, title), dialect.Untruncated(metadata)
+	case call.Error.Cause == engine.ByInterrupt:
+		metadata := object{"interrupted": true}
+		maps.Copy(metadata, call.Metadata)
+		state["status"], state["error"], state["metadata"] = "error", "Tool execution aborted", metadata
+		dialect.Put(state, "title", call.Title)
+	default:
+		state["status"], state["error"] = "error", call.Error.Message
+	}
+	return state
+}
+
+func builtInResult(call *engine.ToolCall) (title string, metadata object) {
+	switch call.Name {
+	case todoTool:
+		return todoResult(call)
+	case invalidTool:
+		return "Invalid Tool", object{}
+	}
+	return "", object{}
+}

@@ -1,0 +1,49 @@
+package gen1
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+type cursor struct {
+	ID string `json:"id"`
+}
+
+// listMessages is session.message.list, oldest first. With a limit it gives the newest ones, and
+// headers that lead to those before.
+func (d *Dialect) listMessages() dialect.Operation {
+	return dialect.Operation{Query: []dialect.Field{limitField}, Serve: d.onSession(d.pageMessages)}
+}
+
+func (d *Dialect) pageMessages(r *dialect.Request, s *engine.Session) dialect.Answer {
+	limit, _ := strconv.Atoi(r.Query.Get("limit"))
+	messages := s.Messages
+	if before := r.Query.Get("before"); before != "" {
+		var c cursor
+		if !r.Query.Has("limit") || !dialect.DecodeCursor(before, &c) || d.Message(s, c.ID) == nil {
+			return bareBadRequest()
+		}
+		messages = messages[:d.Message(s, c.ID).Index]
+	}
+	var header map[string]string
+	if limit > 0 && len(messages) > limit {
+		messages = messages[len(messages)-limit:]
+		next := dialect.EncodeCursor(cursor{messages[0].ID})
+		link := fmt.Sprintf(`<%s/session/%s/message?limit=%d&before=%s>; rel="next"`, d.URL, url.PathEscape(s.ID), limit, next)
+		header = map[string]string{"X-Next-Cursor": next, "Link": link}
+	}
+	return dialect.Answer{Status: http.StatusOK, Header: header, Body: dialect.Each(d.Visible(s, messages), message)}
+}
+
+func (d *Dialect) getMessage(r *dialect.Request, s *engine.Session) dialect.Answer {
+	id := r.Params.Get("messageID")
+	if m := d.Message(s, id); m != nil {
+		return dialect.OK(message(m))
+	}
+	return notFound("Message not found: " + id)
+}

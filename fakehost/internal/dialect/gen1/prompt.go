@@ -1,0 +1,120 @@
+package gen1
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// admission is what came of a prompt.
+type admission struct {
+	// answer is the prompt's own message, unless the prompt was refused.
+	answer dialect.Answer
+	// crashed says that the prompt was dropped for a reason that only the event stream tells.
+	crashed bool
+	// done is closed when the run that reads the prompt ends. It is nil if none will.
+	done <-chan struct{}
+}
+
+// prompt is session.prompt in its synchronous form. It answers with the run's last step, even a
+// failed one, or with the prompt's own message if no reply was asked for.
+func (d *Dialect) prompt(r *dialect.Request) dialect.Answer {
+	admitted := d.admit(r)
+	switch {
+	case admitted.crashed:
+		return d.crash()
+	case admitted.done == nil:
+		return admitted.answer
+	case !r.Await(admitted.done):
+		return dialect.Cut()
+	}
+	return d.onSession(func(_ *dialect.Request, s *engine.Session) dialect.Answer {
+		for _, m := range slices.Backward(s.Messages) {
+			if m.Kind == engine.Assistant && m.Completed != 0 {
+				return dialect.OK(message(m))
+			} else if m.Kind == engine.Assistant && !s.Running() {
+				break // the host restarted in the middle of this step
+			}
+		}
+		return dialect.Cut()
+	})(r)
+}
+
+// promptAsync is session.prompt in the form that answers 204 even if the prompt is then dropped.
+func (d *Dialect) promptAsync(r *dialect.Request) dialect.Answer {
+	admitted := d.admit(r)
+	if admitted.crashed {
+		// The real host announces the failure a second time, with a stack trace for a message.
+		return d.onSession(func(_ *dialect.Request, s *engine.Session) dialect.Answer {
+			d.sendError(s, &engine.Error{Cause: engine.ByOther, Message: "UnknownError: UnknownError"})
+			return dialect.NoContent()
+		})(r)
+	}
+	if admitted.answer.Status != http.StatusOK {
+		return admitted.answer
+	}
+	return dialect.NoContent()
+}
+
+func (d *Dialect) admit(r *dialect.Request) (admitted admission) {
+	if what := unmodelled(r); what != "" {
+		return admission{answer: dialect.NotModelled(what)}
+	}
+	in := engine.Input{
+		ID: r.Text("messageID"), Kind: engine.User, Text: textOfParts(partsOf(r)),
+		Agent: cmp.Or(r.Text("agent"), engine.DefaultAgent), Model: dialect.ModelOf(r.Body["model"]),
+	}
+	sent := in.Text
+	if d.ReviewPrompt(r, &in) != "" {
+		return admission{crashed: true}
+	}
+	parts := partsOf(r)
+	if in.Text != sent {
+		parts = append(slices.DeleteFunc(parts, isText), object{"type": "text", "text": in.Text})
+	}
+	in.Text = textOfParts(parts)
+	admitted.answer = d.onSession(func(r *dialect.Request, s *engine.Session) dialect.Answer {
+		if admitted.crashed = !d.HasAgent(in.Agent); admitted.crashed {
+			d.sendUnknownAgent(s, in.Agent)
+			return dialect.Answer{}
+		}
+		answer := d.store(r, s, in, parts)
+		if answer.Status == http.StatusOK && r.Body["noReply"] != true {
+			d.Resume(s)
+			admitted.done = s.Done()
+		}
+		return answer
+	})(r)
+	return admitted
+}
+
+func (d *Dialect) store(r *dialect.Request, s *engine.Session, in engine.Input, parts []any) dialect.Answer {
+	in.Model = cmp.Or(in.Model, s.CurrentModel())
+	in.Extra = dialect.Pick(r.Body, "system", "tools", "format")
+	in.Extra["parts"] = dialect.Each(parts, func(part any) object {
+		stored := object{"id": d.NewID("prt"), "messageID": in.ID, "sessionID": s.ID}
+		members, _ := part.(object)
+		maps.Copy(stored, members)
+		return stored
+	})
+	if d.Message(s, in.ID) != nil || d.Admit(s, in) == nil {
+		return dialect.NotModelled("a prompt whose messageID is taken")
+	}
+	answer := dialect.OK(message(d.Message(s, in.ID)))
+	if tools, _ := r.Body["tools"].(object); len(tools) > 0 {
+		d.setExtra(s, "permission", toolRules(tools))
+	}
+	return answer
+}
+
+func (d *Dialect) sendUnknownAgent(s *engine.Session, agent string) {
+	available := slices.Compact(slices.Sorted(slices.Values(append(engine.BuiltInAgents(), d.Agents()...))))
+	message := fmt.Sprintf("Agent not found: %q. Available agents: %s", agent, strings.Join(available, ", "))
+	d.sendError(s, &engine.Error{Cause: engine.ByOther, Message: message})
+}

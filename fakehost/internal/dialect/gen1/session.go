@@ -1,0 +1,73 @@
+package gen1
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+// projectID is the project of every directory that is not a repository.
+const projectID = "global"
+
+// sessionInfo is a session on the wire. Its extras are metadata, permission, summary and archived.
+func (d *Dialect) sessionInfo(s *engine.Session) object {
+	times := dialect.Pick(s.Extra, "archived")
+	times["created"], times["updated"] = s.Created, s.Updated
+	info := dialect.Pick(s.Extra, "metadata", "permission", "summary")
+	info["id"], info["slug"], info["version"], info["time"] = s.ID, s.Slug, d.Version, times
+	info["projectID"], info["directory"], info["path"] = projectID, s.Directory, strings.TrimPrefix(s.Directory, "/")
+	info["title"], info["cost"], info["tokens"] = titleOf(s), 0, dialect.UsageOf(s.Answers)
+	dialect.Put(info, "parentID", s.ParentID)
+	dialect.Put(info, "agent", s.Agent)
+	if model := s.Model; model.ID != "" {
+		info["model"] = object{"id": model.ID, "providerID": model.Provider, "variant": cmp.Or(model.Variant, "default")}
+	}
+	return info
+}
+
+func titleOf(s *engine.Session) string {
+	if s.Title != "" {
+		return s.Title
+	}
+	kind := "New"
+	if s.ParentID != "" {
+		kind = "Child"
+	}
+	return kind + " session - " + time.UnixMilli(int64(s.Created)).UTC().Format("2006-01-02T15:04:05.000Z")
+}
+
+func (d *Dialect) getSession(_ *dialect.Request, s *engine.Session) dialect.Answer {
+	return dialect.OK(d.sessionInfo(s))
+}
+
+func (d *Dialect) removeSession(_ *dialect.Request, s *engine.Session) dialect.Answer {
+	d.Remove(s)
+	return dialect.OK(true)
+}
+
+func (d *Dialect) children(_ *dialect.Request, s *engine.Session) dialect.Answer {
+	return dialect.OK(dialect.Each(s.Children(), d.sessionInfo))
+}
+
+// statuses is session.active. It leaves out idle sessions, and those of other directories.
+func (d *Dialect) statuses(r *dialect.Request) dialect.Answer {
+	directory, statuses := d.directoryOf(r), object{}
+	d.Do(func() {
+		for _, s := range d.Active() {
+			if s.Directory == directory {
+				statuses[s.ID] = busyStatus(s)
+			}
+		}
+	})
+	return dialect.OK(statuses)
+}
+
+func busyStatus(s *engine.Session) object {
+	if retry := s.Retrying(); retry != nil {
+		return object{"type": "retry", "attempt": retry.Failures, "message": retry.Error.Message, "next": retry.At}
+	}
+	return object{"type": "busy"}
+}

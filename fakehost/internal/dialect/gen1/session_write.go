@@ -1,0 +1,69 @@
+package gen1
+
+import (
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+)
+
+var (
+	titleField      = dialect.Field{Name: "title", Check: dialect.OrNull(dialect.String)}
+	agentField      = dialect.Field{Name: "agent", Check: dialect.OrNull(dialect.String)}
+	metadataField   = dialect.Field{Name: "metadata", Check: dialect.OrNull(dialect.Members())}
+	permissionField = dialect.Field{Name: "permission", Check: dialect.OrNull(dialect.ListOf(dialect.Strings("permission", "pattern", "action")))}
+)
+
+// createSession is session.create. Unlike v2's it needs no body, takes no id, and does not ask
+// whether the parent exists.
+func (d *Dialect) createSession() dialect.Operation {
+	return dialect.Operation{
+		BodyOptional: true,
+		Body: []dialect.Field{
+			{Name: "parentID", Check: dialect.OrNull(dialect.Prefixed("ses"))},
+			titleField, agentField,
+			{Name: "model", Check: dialect.OrNull(dialect.Strings("id", "providerID"))},
+			metadataField, permissionField,
+		},
+		Serve: func(r *dialect.Request) (answer dialect.Answer) {
+			seed := engine.Session{
+				ParentID: r.Text("parentID"), Title: r.Text("title"), Agent: r.Text("agent"), Directory: d.directoryOf(r),
+				Model: dialect.ModelOf(r.Body["model"]), Extra: dialect.Pick(r.Body, "metadata", "permission"),
+			}
+			d.Do(func() { answer = dialect.OK(d.sessionInfo(d.Create(seed))) })
+			return answer
+		},
+	}
+}
+
+// updateSession is session.update. It announces the session once for each member, and answers with it.
+func (d *Dialect) updateSession() dialect.Operation {
+	return dialect.Operation{
+		Body: []dialect.Field{titleField, metadataField, permissionField, {Name: "time", Check: dialect.OrNull(dialect.Members())}},
+		Serve: d.onSession(func(r *dialect.Request, s *engine.Session) dialect.Answer {
+			if title := r.Text("title"); title != "" {
+				s.Title = title
+				d.touch(s)
+			}
+			if metadata := r.Body["metadata"]; metadata != nil {
+				d.setExtra(s, "metadata", metadata)
+			}
+			if rules, ok := r.Body["permission"].([]any); ok {
+				earlier, _ := s.Extra["permission"].([]any)
+				d.setExtra(s, "permission", append(append([]any{}, earlier...), rules...))
+			}
+			if times, _ := r.Body["time"].(object); times["archived"] != nil {
+				d.setExtra(s, "archived", times["archived"])
+			}
+			return dialect.OK(d.sessionInfo(s))
+		}),
+	}
+}
+
+func (d *Dialect) setExtra(s *engine.Session, name string, value any) {
+	s.Extra[name] = value
+	d.touch(s)
+}
+
+func (d *Dialect) touch(s *engine.Session) {
+	d.Touch(s)
+	d.sendSession(s, "session.updated")
+}

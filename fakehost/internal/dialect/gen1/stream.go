@@ -1,0 +1,85 @@
+package gen1
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+	"github.com/hostconform/hostconform/fakehost/internal/stream"
+)
+
+const heartbeatInterval = 10 * time.Second
+
+type wireEvent struct {
+	ID         string `json:"id"`
+	Type       string `json:"type"`
+	Properties any    `json:"properties"`
+}
+
+// send publishes an event of a session, and record one that the host also keeps.
+func (d *Dialect) send(s *engine.Session, typ string, properties object) {
+	properties["sessionID"] = s.ID
+	d.publish(stream.Event{Session: s.ID, Type: typ, Directory: s.Directory}, properties)
+}
+
+func (d *Dialect) record(s *engine.Session, typ string, properties object) {
+	properties["sessionID"] = s.ID
+	s.Seq++
+	d.publish(stream.Event{Session: s.ID, Type: typ, Directory: s.Directory, Record: s.Seq}, properties)
+}
+
+func (d *Dialect) publish(event stream.Event, properties object) {
+	event.ID, event.Message = d.NewID("evt"), strings.HasPrefix(event.Type, "message.")
+	event.JSON = dialect.Marshal(wireEvent{event.ID, event.Type, properties})
+	d.Publish(event)
+}
+
+// subscribe is event.subscribe for one directory. Heartbeats are events.
+func (d *Dialect) subscribe(r *dialect.Request) dialect.Answer {
+	directory := d.directoryOf(r)
+	return d.stream(r, "data: %s\n\n", func(event stream.Event) [][]byte {
+		if event.Directory != "" && event.Directory != directory {
+			return nil
+		}
+		return stream.Data(event.JSON)
+	})
+}
+
+// subscribeGlobally is event.subscribe for all directories. It wraps each event, and follows one
+// that the host keeps with a copy for synchronising.
+func (d *Dialect) subscribeGlobally(r *dialect.Request) dialect.Answer {
+	return d.stream(r, "data: {\"payload\":%s}\n\n", func(event stream.Event) [][]byte {
+		wrap := func(payload any) [][]byte {
+			return stream.Data(dialect.Marshal(object{"directory": cmp.Or(event.Directory, d.Directory), "project": projectID, "payload": payload}))
+		}
+		frames := wrap(json.RawMessage(event.JSON))
+		var sent wireEvent
+		if event.Record == 0 || json.Unmarshal(event.JSON, &sent) != nil {
+			return frames
+		}
+		return append(frames, wrap(object{"id": event.ID, "type": "sync", "syncEvent": object{
+			"id": event.ID, "type": event.Type + ".1", "seq": event.Record - 1, "aggregateID": event.Session, "data": sent.Properties,
+		}})...)
+	})
+}
+
+// stream serves a feed whose greeting and heartbeats are framed by the format.
+func (d *Dialect) stream(r *dialect.Request, format string, frames func(stream.Event) [][]byte) dialect.Answer {
+	signal := func(typ string) (frame []byte) {
+		d.Do(func() { frame = fmt.Appendf(nil, format, dialect.Marshal(wireEvent{d.NewID("evt"), typ, object{}})) })
+		return frame
+	}
+	return dialect.Answer{Raw: func(w http.ResponseWriter) {
+		d.Streams.Serve(w, r.HTTP, stream.Feed{
+			Greeting:  signal("server.connected"),
+			Heartbeat: func() []byte { return signal("server.heartbeat") },
+			Interval:  heartbeatInterval,
+			Frames:    frames,
+		})
+	}}
+}

@@ -1,0 +1,104 @@
+package gen1
+
+import (
+	"fmt"
+
+	"github.com/hostconform/hostconform/fakehost/internal/dialect"
+	"github.com/hostconform/hostconform/fakehost/internal/engine"
+	"github.com/hostconform/hostconform/fakehost/script"
+)
+
+// tasks is the task tool. The fake always allows background tasks, which the real host does only
+// with OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS.
+type tasks struct{}
+
+// invalidTool stands in for a tool that the session does not have.
+const invalidTool = "invalid"
+
+func (tasks) Call(d script.Delegation) script.Tool {
+	input := object{"subagent_type": d.Agent, "description": d.Description, "prompt": d.Prompt}
+	dialect.Put(input, "background", d.Background)
+	return script.Tool{Name: "task", Input: input}
+}
+
+func (tasks) Parse(input object) script.Delegation {
+	return dialect.DelegationOf(input, "subagent_type")
+}
+
+func (tasks) Child(d script.Delegation, parent *engine.Session) (engine.Session, engine.Input) {
+	var denied []any
+	if d.Agent != "general" { // which has a rule of its own for that
+		denied = append(denied, rule(todoTool, "deny"))
+	}
+	child := engine.Session{
+		Title: fmt.Sprintf("%s (@%s subagent)", d.Description, d.Agent),
+		Extra: object{"permission": append(denied, rule("task", "deny")), "task": true},
+	}
+	return child, engine.Input{Kind: engine.User, Text: d.Prompt, Model: parent.CurrentModel()}
+}
+
+func (t tasks) Refuse(d script.Delegation, parent *engine.Session) script.Tool {
+	call := t.Call(d)
+	switch {
+	case parent.Extra["task"] == true:
+		const why = "Model tried to call unavailable tool 'task'. Available tools: bash, edit, glob, grep, invalid, read, skill, webfetch, write."
+		return script.Tool{
+			Name: invalidTool, Input: object{"tool": call.Name, "error": why},
+			Output: "The arguments provided to the tool are invalid: " + why,
+		}
+	case parent.ParentID != "":
+		call.Error = `Subagent depth limit reached (1). Increase "subagent_depth" to allow nested subagents.`
+	default:
+		call.Error = fmt.Sprintf("Unknown agent type: %s is not a valid agent type", d.Agent)
+	}
+	return call
+}
+
+func (tasks) Progress(d script.Delegation, parent, child *engine.Session) engine.Result {
+	metadata := object{"parentSessionId": parent.ID, "sessionId": child.ID, "model": modelRef(parent.CurrentModel())}
+	dialect.Put(metadata, "background", d.Background)
+	return engine.Result{Title: d.Description, Metadata: metadata}
+}
+
+func (t tasks) Launched(d script.Delegation, parent, child *engine.Session) engine.Result {
+	result := t.Progress(d, parent, child)
+	result.Metadata["jobId"] = child.ID
+	result.Output = envelope(child, "running", "Background task started", "The task is working in the background. Its report will arrive by itself.")
+	return result
+}
+
+func (t tasks) Returned(r engine.Report) engine.Result {
+	result := t.Progress(r.Delegation, r.Parent, r.Child)
+	switch r.Outcome {
+	case engine.Failed:
+		return engine.ToolFailure(taskFailure(r), result.Metadata)
+	case engine.Interrupted:
+		return engine.ToolFailure("Task cancelled", result.Metadata)
+	}
+	result.Output = envelope(r.Child, "completed", "", r.Text)
+	return result
+}
+
+// Notice tells the parent nothing of a task that was stopped.
+func (tasks) Notice(r engine.Report) (engine.Input, bool) {
+	text := envelope(r.Child, "completed", "Background task completed: "+r.Description, r.Text)
+	if r.Outcome == engine.Failed {
+		text = envelope(r.Child, "error", "Background task failed: "+r.Description, taskFailure(r))
+	}
+	return engine.Input{Kind: engine.Synthetic, Text: text}, r.Outcome != engine.Interrupted
+}
+
+func taskFailure(r engine.Report) string {
+	return fmt.Sprintf("Subagent failed (task_id: %s): %s", r.Child.ID, r.Text)
+}
+
+func envelope(child *engine.Session, state, summary, body string) string {
+	tag := "task_result"
+	if state == "error" {
+		tag = "task_error"
+	}
+	if summary != "" {
+		summary = "<summary>" + summary + "</summary>\n"
+	}
+	return fmt.Sprintf("<task id=\"%s\" state=\"%s\">\n%s<%s>\n%s\n</%[4]s>\n</task>", child.ID, state, summary, tag, body)
+}
