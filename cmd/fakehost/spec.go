@@ -9,19 +9,25 @@ import (
 	"github.com/hostconform/hostconform/steps"
 	"github.com/hostconform/hostconform/steps/gate"
 	"github.com/hostconform/hostconform/steps/gate/report"
+	"github.com/hostconform/hostconform/steps/protocol"
 )
 
 type specCommand struct {
 	selectionFlags `group:"Selection"`
 
-	Full  bool         `help:"Print each requirement with its scenarios, as for one named by id."`
-	Steps bool         `xor:"form" help:"List the steps that a feature can use."`
-	HTML  optionalPath `xor:"form" help:"Write one self-contained page, to a file named here or else to stdout."`
+	Full   bool         `help:"Print each requirement with its scenarios, as for one named by id."`
+	Steps  bool         `xor:"form" help:"List the steps that a feature can use."`
+	Schema bool         `xor:"form" help:"Print the JSON Schema of the subject protocol."`
+	HTML   optionalPath `xor:"form" help:"Write one self-contained page, to a file named here or else to stdout."`
 
 	IDs []string `arg:"" optional:"" name:"id" help:"Requirements to print in full, such as STOP-2. With none, all are listed."`
 }
 
 func (c *specCommand) Run(_ context.Context, con console) error {
+	if c.Schema {
+		_, err := fmt.Fprint(con.stdout, protocol.Schema)
+		return err
+	}
 	if c.Steps {
 		report.PrintSteps(terminal(con.stdout), slices.Concat(steps.Common(), gate.SubjectVocabularies(), gate.HostVocabularies()))
 		return nil
