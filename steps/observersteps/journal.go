@@ -93,7 +93,9 @@ func (d *delivery) follow(w *steps.World) {
 			d.endedAt = event.Seq
 			return
 		}
-		d.stalled = d.stalled || strings.Contains(string(event.Event), musing)
+		for _, hold := range watching(w).slowTurns {
+			d.stalled = d.stalled || strings.Contains(string(event.Event), musing(hold))
+		}
 	}
 }
 

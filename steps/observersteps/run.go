@@ -22,8 +22,8 @@ const (
 	observerName = "observer"
 )
 
-// musing is what a slow observer says before it stalls.
-const musing = "Let me think."
+// musing is what a slow observer says before it stalls at a hold.
+func musing(hold string) string { return "Thinking, in " + hold + "." }
 
 // watch is what a scenario remembers.
 type watch struct {
@@ -189,7 +189,7 @@ func slowTurn(w *steps.World) error {
 	s := watching(w)
 	hold := s.unique("slow-turn")
 	s.slowTurns = append(s.slowTurns, hold)
-	return scriptObserver(w, script.Step{Say: musing, Hold: hold})
+	return scriptObserver(w, script.Step{Say: musing(hold), Hold: hold})
 }
 
 func release(w *steps.World, holds *[]string) error {
