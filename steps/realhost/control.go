@@ -21,6 +21,9 @@ func (h *Host) DirectURL() string { return h.direct.url }
 // Client reaches both addresses. It adds no credentials.
 func (h *Host) Client() *http.Client { return h.direct.http }
 
+// Pid is the binary's process id.
+func (h *Host) Pid() int { return h.pid }
+
 // Password goes with Username.
 func (h *Host) Password() string { return h.direct.password }
 

@@ -34,15 +34,15 @@ func detectRelease(ctx context.Context, binary, home string) (string, error) {
 }
 
 // serve starts the binary's server and returns once it listens. stop ends its whole process tree.
-func serve(ctx context.Context, binary, home, directory string, env []string) (url string, stop func(), err error) {
+func serve(ctx context.Context, binary, home, directory string, env []string) (url string, pid int, stop func(), err error) {
 	log, err := os.Create(filepath.Join(home, "stderr.log"))
 	if err != nil {
-		return "", nil, err
+		return "", 0, nil, err
 	}
 	defer log.Close()
 	stdout, stdoutEnd, err := os.Pipe()
 	if err != nil {
-		return "", nil, err
+		return "", 0, nil, err
 	}
 	cmd, kill, err := startTree(func() *exec.Cmd {
 		cmd := exec.Command(binary, "serve", "--hostname", "127.0.0.1", "--port", "0")
@@ -52,7 +52,7 @@ func serve(ctx context.Context, binary, home, directory string, env []string) (u
 	stdoutEnd.Close()
 	if err != nil {
 		stdout.Close()
-		return "", nil, err
+		return "", 0, nil, err
 	}
 	stop = func() {
 		kill()
@@ -63,13 +63,13 @@ func serve(ctx context.Context, binary, home, directory string, env []string) (u
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if match := listeningPattern.FindStringSubmatch(lines.Text()); match != nil {
 			go func() { _, _ = io.Copy(io.Discard, stdout) }()
-			return match[1], stop, nil
+			return match[1], cmd.Process.Pid, stop, nil
 		}
 	}
 	stop()
 	if ctx.Err() != nil {
-		return "", nil, fmt.Errorf("%s did not start listening: %w", binary, ctx.Err())
+		return "", 0, nil, fmt.Errorf("%s did not start listening: %w", binary, ctx.Err())
 	}
 	said, _ := os.ReadFile(log.Name()) // The failure is worth reporting without it.
-	return "", nil, fmt.Errorf("%s ended before it listened (%s): %.2000q", binary, cmd.ProcessState, said)
+	return "", 0, nil, fmt.Errorf("%s ended before it listened (%s): %.2000q", binary, cmd.ProcessState, said)
 }

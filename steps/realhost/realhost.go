@@ -53,6 +53,7 @@ type Options struct {
 type Host struct {
 	release, directory, url string
 	dialect                 catalog.Version
+	pid                     int
 
 	direct  *client
 	tap     *tap
@@ -116,7 +117,7 @@ func (h *Host) start(ctx context.Context, binary string, options Options) error 
 		return err
 	}
 	var stop func()
-	if h.direct.url, stop, err = serve(ctx, binary, home, h.directory, env); err != nil {
+	if h.direct.url, h.pid, stop, err = serve(ctx, binary, home, h.directory, env); err != nil {
 		return err
 	}
 	h.cleanups = append(h.cleanups, stop)
