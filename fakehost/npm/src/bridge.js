@@ -30,7 +30,8 @@ export class Bridge {
    * @param {Runtime} runtime
    */
   static async open(link, runtime) {
-    const feed = await Feed.follow(link, (event) => runtime.event(event));
+    const feed = new Feed(link, (event) => runtime.event(event));
+    await feed.start();
     const hangUp = await answerCalls(link, {}, async (call, signal) => {
       // A hook never runs ahead of the events that came before it.
       await feed.catchUp();
@@ -81,10 +82,21 @@ export class Bridge {
     }
   }
 
+  /**
+   * Keeps the events coming across a reset, after which the journal counts from the start again.
+   * @param {() => Promise<void>} reset
+   */
+  async across(reset) {
+    await this.drain();
+    await this.#feed.stop();
+    await reset();
+    await this.#feed.start();
+  }
+
   /** Unloads the plugins, the last one first. What their cleanup throws is among their findings. */
   async close() {
     for (const dispose of [...this.#disposers.values()].reverse()) await dispose().catch(() => {});
-    this.#feed.close();
+    await this.#feed.stop();
     await this.#hangUp();
   }
 }

@@ -11,30 +11,32 @@ export class Feed {
   delivered = 0;
   #link;
   #deliver;
-  #after;
-  #following = new AbortController();
-
-  /**
-   * Starts to deliver the events that follow.
-   * @param {Link} link
-   * @param {(event: Wire) => void} deliver
-   */
-  static async follow(link, deliver) {
-    const { last } = await link.own("GET", `/_fakehost/journal${query({ kind: "event" })}`);
-    return new Feed(link, deliver, last);
-  }
+  #after = 0;
+  #stop = async () => {};
 
   /**
    * @param {Link} link
    * @param {(event: Wire) => void} deliver
-   * @param {number} after
    */
-  constructor(link, deliver, after) {
+  constructor(link, deliver) {
     this.#link = link;
     this.#deliver = deliver;
-    this.#after = after;
-    // It ends by failing: when it is closed, or when the fake is gone.
-    this.#follow().catch(() => {});
+  }
+
+  /** Starts to deliver the events that follow. */
+  async start() {
+    this.#after = (await this.#link.own("GET", `/_fakehost/journal${query({ kind: "event" })}`)).last;
+    const following = new AbortController();
+    // It ends by failing: when it is stopped, or when the fake is gone.
+    const ended = this.#follow(following.signal).catch(() => {});
+    this.#stop = () => {
+      following.abort();
+      return ended;
+    };
+  }
+
+  stop() {
+    return this.#stop();
   }
 
   /** Delivers every event so far. Calls may overlap. */
@@ -48,18 +50,10 @@ export class Feed {
     }
   }
 
-  close() {
-    this.#following.abort();
-  }
-
-  async #follow() {
+  /** @param {AbortSignal} signal */
+  async #follow(signal) {
     for (;;) {
-      await this.#link.own(
-        "GET",
-        `/_fakehost/journal/await${this.#unseen()}`,
-        undefined,
-        this.#following.signal,
-      );
+      await this.#link.own("GET", `/_fakehost/journal/await${this.#unseen()}`, undefined, signal);
       await this.catchUp();
     }
   }

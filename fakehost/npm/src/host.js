@@ -150,6 +150,11 @@ export class FakeHost extends Control {
     }
   }
 
+  async reset() {
+    const bridge = await this.#bridge;
+    await (bridge ? bridge.across(() => super.reset()) : super.reset());
+  }
+
   close() {
     this.#closing ??= this.#close();
     return this.#closing;

@@ -19,7 +19,7 @@ export function jsonSchema(schema) {
  */
 export function objectSchema(fields) {
   const entries = Object.entries(fields);
-  const required = entries.filter(([, field]) => field?._zod?.optin !== "optional").map(([name]) => name);
+  const required = entries.filter(([, field]) => !field?._zod?.optin).map(([name]) => name);
   return {
     type: "object",
     properties: Object.fromEntries(entries.map(([name, field]) => [name, jsonSchema(field)])),

@@ -1,7 +1,7 @@
 /** @import { StartOptions } from "./index.js" */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -17,41 +17,40 @@ export async function startFakeHost(options = {}) {
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown) throw new TypeError(`startFakeHost: unknown option "${unknown}"; valid: ${known.join(", ")}`);
   const { as, script, quirks, seed, clock } = options;
-  const scriptFile =
-    script instanceof URL ? fileURLToPath(script) : typeof script === "string" ? script : undefined;
-
   const binary = binaryPath();
-  const scratch = options.directory
-    ? undefined
-    : await realpath(await mkdtemp(join(tmpdir(), "hostconform-")));
-  const directory = scratch ?? resolve(options.directory ?? "");
-  const fake = serve(binary, {
-    as,
-    seed,
-    clock,
-    directory,
-    script: scriptFile,
-    quirk: quirks?.join(",") || undefined,
-  });
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), "hostconform-")));
+  /** @type {ReturnType<typeof serve> | undefined} */
+  let fake;
   async function stop() {
-    await fake.stop();
-    if (scratch) await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+    await fake?.stop();
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 
   try {
+    const directory = options.directory ? resolve(options.directory) : join(scratch, "project");
+    if (!options.directory) await mkdir(directory);
+    const quirk = quirks?.join(",") || undefined;
+    fake = serve(binary, { as, seed, clock, directory, quirk, script: await scriptFile(script, scratch) });
     const host = await FakeHost.attach(await fake.url, stop, (name) => import(name));
-    if (typeof script === "object" && !(script instanceof URL)) {
-      await host.setScript({
-        ...script,
-        quirks: [...new Set([...(script.quirks ?? []), ...(quirks ?? [])])],
-      });
-    }
     await host.connectClient();
     return host;
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/**
+ * The fake starts with its script as a file, so that a reset goes back to it.
+ * @param {StartOptions["script"]} script
+ * @param {string} scratch
+ */
+async function scriptFile(script, scratch) {
+  if (script instanceof URL) return fileURLToPath(script);
+  if (typeof script !== "object") return script;
+  const file = join(scratch, "script.json");
+  await writeFile(file, JSON.stringify({ version: 1, ...script }, null, 1));
+  return file;
 }
 
 /**

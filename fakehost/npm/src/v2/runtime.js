@@ -82,7 +82,9 @@ export class Runtime {
       }
       for (const domain of /** @type {Domain[]} */ (Object.keys(drafts))) this.state(domain);
       if (!this.#plugins.has(plugin))
-        throw watch.explained("the plugin was disabled, since a transform threw");
+        throw watch.explained(
+          `the plugin was disabled, since a transform threw ${watch.findings.at(-1)?.message}`,
+        );
       return async () => {
         try {
           if (typeof cleanup === "function") await watch.run("cleanup", cleanup);

@@ -3,16 +3,7 @@ import { appendFileSync } from "node:fs";
 export const unknownID = "ses_000000000000AAAAAAAAAAAAAA";
 
 /** Keys whose values are times, usage, or details of the machine. */
-const varying = new Set([
-  "time",
-  "tokens",
-  "cost",
-  "provider",
-  "projectID",
-  "slug",
-  "path",
-  "summary",
-]);
+const varying = new Set(["time", "tokens", "cost", "provider", "projectID", "slug", "path", "summary"]);
 
 export function log(session, what, value) {
   const replacer = (key, each) => {

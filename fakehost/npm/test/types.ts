@@ -1,0 +1,19 @@
+// Checked by tsc, and never run: the published types accept what is right and refuse what is not.
+import { startFakeHost } from "hostconform";
+
+await using v2 = await startFakeHost({
+  quirks: ["late-busy"],
+  script: { replies: [{ steps: [{ delay: "1s" }] }] },
+});
+await v2.client.session.prompt({ sessionID: (await v2.turn("go")).sessionID, text: "again" });
+await v2.loadPlugin(import("../../../examples/plugin/plugin.js"));
+
+await using v1 = await startFakeHost({ as: "1.19.5" });
+await v1.client.session.promptAsync({ path: { id: "ses_1" }, body: { parts: [] } });
+
+// @ts-expect-error v1's client has no interrupt
+await v1.client.session.interrupt({ sessionID: "ses_1" });
+// @ts-expect-error no such quirk
+await startFakeHost({ quirks: ["late-bussy"] });
+// @ts-expect-error a duration has a unit
+await v2.advance(1000);
