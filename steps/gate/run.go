@@ -38,6 +38,8 @@ type Config struct {
 	Patience  time.Duration
 	// KeepGoing plays every case, however often the subject breaks down.
 	KeepGoing bool
+	// After, if set, sees each case whose steps have passed, and may still fail it.
+	After func(*steps.World) error
 	// Progress, if set, is called after each case, by one goroutine at a time.
 	Progress func(Result)
 }

@@ -1,0 +1,116 @@
+package hazard_test
+
+import (
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hostconform/hostconform/fakehost"
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/internal/hazard"
+)
+
+// found lists the ids of the hazards in a journal.
+func found(page journal.Page) (ids []string) {
+	for _, h := range hazard.All() {
+		if len(h.Find(page.Entries)) > 0 {
+			ids = append(ids, h.ID)
+		}
+	}
+	return ids
+}
+
+// play sends requests, each "METHOD PATH [BODY]", to a fake that has the fresh session ses_a.
+func play(t *testing.T, version string, requests []string) journal.Page {
+	host, err := fakehost.New(fakehost.As(version), fakehost.WithManualClock(), fakehost.InMemory())
+	require.NoError(t, err)
+	defer host.Close()
+	create := `POST /api/session {"id":"ses_a"}`
+	if version == v1 {
+		create = `POST /_fakehost/sessions [{id: ses_a}]`
+	}
+	for _, request := range slices.Concat([]string{create}, requests) {
+		method, rest, _ := strings.Cut(request, " ")
+		path, body, _ := strings.Cut(rest, " ")
+		req, err := http.NewRequest(method, host.URL()+path, strings.NewReader(body))
+		require.NoError(t, err)
+		req.Header.Set("Content-Type", "application/json")
+		if resp, err := host.Client().Do(req); err == nil { // a lost answer is an error
+			answer, _ := io.ReadAll(resp.Body)
+			resp.Body.Close()
+			require.False(t, strings.HasPrefix(path, "/_fakehost") && resp.StatusCode >= 400, "%s", answer)
+		}
+	}
+	return host.Journal(journal.Filter{})
+}
+
+const (
+	v1, v2 = "1.19.5", "2.2.5"
+
+	send    = "POST /api/session/ses_a/prompt "
+	hello   = send + `{"text":"hello"}`
+	steer   = send + `{"text":"turn left","delivery":"steer"}`
+	sendV1  = "POST /session/ses_a/prompt_async "
+	helloV1 = sendV1 + `{"parts":[{"type":"text","text":"hello"}]}`
+	poll    = "GET /api/session/active"
+
+	fault   = "POST /_fakehost/faults "
+	limited = fault + "{on: session.prompt, times: 1, status: 429, retry_after: 1s}"
+	lose    = fault + "{on: session.prompt, times: 1, lose: true}"
+	running = "POST /_fakehost/sessions/ses_a/play [{hold: h}]"
+	release = "POST /_fakehost/holds/h/release"
+)
+
+func after(d time.Duration) string { return "POST /_fakehost/clock/advance {by: " + d.String() + "}" }
+
+func quirk(name string) string { return "PUT /_fakehost/quirks [" + name + "]" }
+
+func TestEachHazardAndItsNearMisses(t *testing.T) {
+	withID := send + `{"text":"hello","id":"msg_mine"}`
+	for name, c := range map[string]struct {
+		version  string
+		requests []string
+		want     string
+	}{
+		"v1's route on v2":     {v2, []string{"GET /api/session/ses_a/children"}, "missing-route"},
+		"v2's route on v1":     {v1, []string{"GET /api/info"}, "missing-route"},
+		"a route a fault hid":  {v2, []string{fault + "{on: session.prompt, missing: true}", hello}, ""},
+		"an unmodelled route":  {v2, []string{"GET /api/vcs"}, ""},
+		"v1's body on v2":      {v2, []string{send + `{"parts":[]}`}, "rejected-request"},
+		"a malformed id on v1": {v1, []string{"GET /session/nonsense"}, "rejected-request"},
+		"an unknown session":   {v2, []string{"GET /api/session/ses_gone"}, ""},
+		"a fault's 400":        {v2, []string{fault + "{on: session.prompt, status: 400}", hello}, ""},
+
+		"a retry too soon":      {v2, []string{limited, hello, after(900 * time.Millisecond), hello}, "early-retry"},
+		"too soon with an id":   {v2, []string{limited, hello, withID}, "early-retry"},
+		"a retry in time":       {v2, []string{limited, hello, after(time.Second), hello}, ""},
+		"another request early": {v2, []string{limited, hello, poll, send + `{"text":"other"}`}, ""},
+
+		"a steer after the end":    {v2, []string{hello, steer}, "waking-steer"},
+		"the same on 2.0.18":       {"2.0.18", []string{hello, steer}, "waking-steer"},
+		"a steer that wakes late":  {v2, []string{hello, quirk("late-busy"), steer, after(time.Second)}, "waking-steer"},
+		"a steer in a run":         {v2, []string{running, steer, release, hello}, ""},
+		"a steer with no resume":   {v2, []string{hello, send + `{"text":"a","delivery":"steer","resume":false}`, hello}, ""},
+		"a steer meant to wake":    {v2, []string{hello, send + `{"text":"a","delivery":"steer","resume":true}`}, ""},
+		"a steer as first prompt":  {v2, []string{steer}, ""},
+		"a plain follow-up prompt": {v2, []string{hello, hello}, ""},
+
+		"a lost prompt sent again":  {v2, []string{lose, hello, hello}, "duplicate-prompt"},
+		"the same on v1":            {v1, []string{lose, helloV1, helloV1}, "duplicate-prompt"},
+		"sent again with its id":    {v2, []string{lose, withID, withID}, ""},
+		"sent again after a reset":  {v2, []string{fault + "{on: session.prompt, times: 1, reset: true}", hello, hello}, ""},
+		"a new prompt after a loss": {v2, []string{lose, hello, send + `{"text":"other"}`}, ""},
+
+		"polling every 10ms":    {v2, slices.Repeat([]string{poll, after(10 * time.Millisecond)}, 20), "tight-polling"},
+		"polling every 50ms":    {v2, slices.Repeat([]string{poll, after(50 * time.Millisecond)}, 40), ""},
+		"one question per turn": {v2, slices.Repeat([]string{hello, poll}, 40), ""},
+	} {
+		assert.Equal(t, c.want, strings.Join(found(play(t, c.version, c.requests)), ","), name)
+	}
+}

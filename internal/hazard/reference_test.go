@@ -1,0 +1,49 @@
+package hazard_test
+
+import (
+	"context"
+	"log"
+	"os"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hostconform/hostconform/fakehost/journal"
+	"github.com/hostconform/hostconform/features"
+	"github.com/hostconform/hostconform/impl/subject"
+	"github.com/hostconform/hostconform/internal/hazard"
+	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/gate"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"reference": func() {
+		if err := subject.Serve(context.Background(), os.Stdin, os.Stdout, nil); err != nil {
+			log.Fatal(err)
+		}
+	}})
+}
+
+// TestTheReferenceRaisesNoHazard reads the journal of every scenario, on both generations.
+func TestTheReferenceRaisesNoHazard(t *testing.T) {
+	spec, err := features.Load()
+	require.NoError(t, err)
+	cases, err := gate.Selection{Versions: []string{v1, v2}}.Cases(spec)
+	require.NoError(t, err)
+	report, err := gate.Run(t.Context(), gate.Config{Cases: cases, Command: []string{"reference"}, Jobs: 4, After: func(w *steps.World) error {
+		entries := w.Stage.Journal(journal.Filter{}).Entries
+		for _, h := range hazard.All() {
+			if evidence := h.Find(entries); len(evidence) > 0 {
+				return &steps.Failure{What: h.ID, Got: evidence[0]}
+			}
+		}
+		return nil
+	}})
+	require.NoError(t, err)
+	for _, result := range report.Results {
+		assert.Nil(t, result.Failure, "%s on %s", result.Scenario.Ref(), result.Version.Name)
+	}
+	assert.Positive(t, gate.Count(report.Results).Passed)
+}
