@@ -3,6 +3,7 @@ package gate
 import (
 	"github.com/hostconform/hostconform/features"
 	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/hoststeps"
 	"github.com/hostconform/hostconform/steps/observersteps"
 )
 
@@ -13,7 +14,7 @@ func SubjectVocabularies() []steps.Vocabulary {
 
 // HostVocabularies returns the steps that @host scenarios have beside the common ones.
 func HostVocabularies() []steps.Vocabulary {
-	return []steps.Vocabulary{}
+	return []steps.Vocabulary{hoststeps.Vocabulary()}
 }
 
 // glues holds the steps of each kind of scenario. Neither kind sees the other's sentences.

@@ -2,7 +2,9 @@ package realhost
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -108,4 +110,21 @@ func (h *Host) Journal(filter journal.Filter) journal.Page { return h.journal.Re
 // Await returns the first entry that matches the filter, waiting for it if need be.
 func (h *Host) Await(ctx context.Context, filter journal.Filter) (journal.Entry, error) {
 	return h.journal.Await(ctx, filter)
+}
+
+// OpenAPI returns the binary's own description of its API.
+func (h *Host) OpenAPI(ctx context.Context) (document map[string]any, err error) {
+	path := "/openapi.json"
+	if h.dialect.Generation == 1 {
+		path = "/doc"
+	}
+	body, err := h.direct.open(ctx, http.MethodGet, path, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	if err := json.NewDecoder(body).Decode(&document); err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	}
+	return document, nil
 }

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/hostconform/hostconform/features"
+	"github.com/hostconform/hostconform/steps/gate/report"
+	"github.com/hostconform/hostconform/steps/realhost"
+	"github.com/hostconform/hostconform/steps/verify"
+)
+
+type verifyCommand struct {
+	Real string   `required:"" placeholder:"BINARY" help:"The OpenCode binary. It runs offline, in a scratch home."`
+	ID   []string `placeholder:"ID" help:"Only these requirements (HOST-7) or scenarios (HOST-7/1)."`
+}
+
+func (c *verifyCommand) Run(ctx context.Context, con console) error {
+	return offline(ctx, con, func() error {
+		err := c.verify(ctx, con.stdout)
+		if ctx.Err() != nil {
+			return errors.New("interrupted")
+		}
+		return err
+	})
+}
+
+func (c *verifyCommand) verify(ctx context.Context, out io.Writer) error {
+	host, err := realhost.Start(ctx, c.Real, realhost.Options{})
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	scenarios, err := verify.Scenarios(host.Version(), c.ID...)
+	if err != nil {
+		return err
+	}
+	verifier, err := verify.New(ctx, host)
+	if err != nil {
+		return err
+	}
+	if host.BinaryVersion() == host.Version() {
+		fmt.Fprintf(out, "OpenCode %s against the fake\n", host.Version())
+	} else {
+		fmt.Fprintf(out, "Drift report: the fake does not know OpenCode %s, and plays the nearest version, %s\n",
+			report.Visible(host.BinaryVersion()), host.Version())
+	}
+
+	var differing, validated int
+	var inherited []string
+	for _, scenario := range scenarios {
+		result, err := verifier.Verify(ctx, scenario)
+		if err != nil {
+			return fmt.Errorf("%s: %w", scenario.Ref(), err)
+		}
+		validated += result.Validated
+		inherited = append(inherited, result.Inherited...)
+		if !result.Agrees() {
+			differing++
+			printDisagreement(out, scenario, result)
+		}
+	}
+	if slices.Sort(inherited); len(inherited) > 0 {
+		fmt.Fprintln(out, "\nWhere the real host breaks its own OpenAPI document, the fake follows the host:")
+		for _, breach := range slices.Compact(inherited) {
+			fmt.Fprintln(out, " ", report.Visible(breach))
+		}
+	}
+	verdict := "no difference"
+	if differing > 0 {
+		verdict = fmt.Sprintf("%d differ", differing)
+	}
+	fmt.Fprintf(out, "\n%d scenarios, %d answers checked against OpenAPI: %s\n", len(scenarios), validated, verdict)
+	if differing > 0 {
+		return errNonconforming
+	}
+	return nil
+}
+
+func printDisagreement(out io.Writer, scenario *features.Scenario, result verify.Result) {
+	fmt.Fprintf(out, "\n%s %s\n", scenario.Ref(), scenario.Name)
+	line := func(words ...any) { fmt.Fprint(out, "  ", report.Visible(fmt.Sprint(words...)), "\n") }
+	if result.Real.Failure != nil {
+		line("fails on the real host: ", result.Real.Failure)
+	}
+	if result.Fake.Failure != nil {
+		line("fails on the fake: ", result.Fake.Failure)
+	}
+	for _, difference := range result.Differences {
+		line(difference)
+	}
+	for _, breach := range result.Invalid {
+		line("only the fake breaks the OpenAPI document: ", breach)
+	}
+}

@@ -1,0 +1,180 @@
+package hoststeps
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/trace"
+)
+
+// stream is what has arrived on an event stream. Its events only ever grow.
+type stream struct {
+	events     []trace.Event
+	heartbeats int
+	ended      bool
+}
+
+// listener reads one event stream in the background.
+type listener struct {
+	mu      sync.Mutex
+	stream  stream
+	changed chan struct{} // closed at the next change
+}
+
+func (l *listener) snapshot() stream {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.stream
+}
+
+func (l *listener) update(change func(*stream)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	change(&l.stream)
+	close(l.changed)
+	l.changed = make(chan struct{})
+}
+
+func (l *listener) read(body io.ReadCloser) {
+	defer l.update(func(s *stream) { s.ended = true })
+	defer body.Close()
+	for lines := bufio.NewReader(body); ; {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			return
+		}
+		var event trace.Event
+		data, isData := strings.CutPrefix(line, "data: ")
+		if isData && json.Unmarshal([]byte(data), &event) != nil {
+			return
+		}
+		if strings.HasPrefix(line, ":") || event.Type() == "server.heartbeat" {
+			l.update(func(s *stream) { s.heartbeats++ })
+		} else if isData {
+			l.update(func(s *stream) { s.events = append(s.events, event) })
+		}
+	}
+}
+
+// listen opens a stream in place of the client's last, and waits for its greeting.
+func (c *client) listen(path string) error {
+	request, err := c.newRequest(c.w.ScenarioContext(), http.MethodGet, path, "")
+	if err != nil {
+		return err
+	}
+	response, err := c.http.Do(request) //nolint:bodyclose // The listener closes it.
+	if err != nil {
+		return err
+	}
+	c.stream, c.judged = &listener{changed: make(chan struct{})}, map[string]int{}
+	go c.stream.read(response.Body)
+	if err := judgeValue("the event stream's type", response.Header.Get("Content-Type"), "text/event-stream…"); err != nil {
+		return err
+	}
+	return c.await("the stream's greeting", func(s *stream) bool {
+		return len(s.events) > 0 && s.events[0].Type() == "server.connected"
+	})
+}
+
+func (c *client) streamPath() string {
+	if c.v1() {
+		return "/event"
+	}
+	return "/api/event"
+}
+
+// await returns once the stream satisfies done. It opens the stream if no step has.
+func (c *client) await(what string, done func(*stream) bool) error {
+	if c.stream == nil {
+		if err := c.listen(c.streamPath()); err != nil {
+			return err
+		}
+	}
+	ctx, cancel := c.patient()
+	defer cancel()
+	for {
+		c.stream.mu.Lock()
+		s, changed := c.stream.stream, c.stream.changed
+		c.stream.mu.Unlock()
+		if done(&s) {
+			return nil
+		}
+		if s.ended {
+			return steps.Mismatch("the event stream", what, "its end, after "+recent(s.events))
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return steps.Mismatch("the event stream", what, fmt.Sprintf("%v, after %s", context.Cause(ctx), recent(s.events)))
+		}
+	}
+}
+
+func recent(events []trace.Event) string {
+	const shown = 12
+	var types []string
+	for _, e := range events[max(0, len(events)-shown):] {
+		types = append(types, e.Type())
+	}
+	return "[" + strings.Join(types, " ") + "]"
+}
+
+// rest returns once the client has read all that the host has sent it, and the host has finished
+// what it does on the side. No step then races with an earlier one.
+func (c *client) rest() error {
+	if c.stream == nil {
+		return c.listen(c.streamPath())
+	}
+	ctx, cancel := c.patient()
+	defer cancel()
+	streams, err := c.w.Stage.Streams(ctx)
+	if err != nil {
+		return err
+	}
+	sent := ""
+	for _, s := range streams {
+		if s.Actor == actor {
+			sent = s.LastEventID
+		}
+	}
+	return c.await("the event "+sent+", and a summary of each step", func(s *stream) bool {
+		read := sent == "" || s.ended || slices.ContainsFunc(s.events, func(e trace.Event) bool { return e.ID() == sent })
+		// The fake leaves nothing for later, and its quirks withhold the events that would show it.
+		return read && (c.w.Stage.Fake != nil || !summarising(s.events))
+	})
+}
+
+// summarising reports whether v1 has a summary of file changes under way. It begins one with each
+// run's first step and after each step's end, and stores it on the user's message some time later.
+func summarising(events []trace.Event) bool {
+	owed, running := map[string]int{}, map[string]bool{}
+	for _, e := range events {
+		session, payload := e.Session(), e.Payload()
+		switch {
+		case e.StoresSummary():
+			owed[session]--
+		case trace.Text(payload, "part", "type") == "step-finish":
+			owed[session]++
+		case e.Type() == "session.idle":
+			running[session] = false
+		case trace.Text(payload, "info", "role") == "assistant" && !running[session] &&
+			trace.At(payload, "info", "time", "completed") == nil && trace.At(payload, "info", "summary") == nil:
+			running[session] = true
+			owed[session]++
+		}
+	}
+	for _, count := range owed {
+		if count > 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,154 @@
+package trace
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Normalise drops start-up events, joins text deltas, and replaces ids, times, paths, token counts,
+// tool output and the host's prose with placeholders. The recording stays as it is.
+func Normalise(r Recording) Trace {
+	n := normaliser{Recording: r, names: map[string]string{}, counts: map[string]int{}}
+	// Sessions are numbered as they were made, and other ids as the trace first shows them.
+	for _, e := range r.Events {
+		n.text(e.Session())
+	}
+	t := Trace{Lanes: map[string][]Event{}}
+	for _, e := range r.Exchanges {
+		headers := map[string]string{}
+		for name, value := range e.Headers {
+			headers[name] = n.value(name, value).(string)
+		}
+		t.Exchanges = append(t.Exchanges, Exchange{
+			Method: e.Method, Path: n.ids(strings.ReplaceAll(e.Path, url.QueryEscape(r.Directory), "<directory>")), Request: n.value("", e.Request),
+			Status: e.Status, Headers: headers, Answer: n.value("", e.Answer),
+		})
+	}
+	lanes := sortIntoLanes(r.Events, n.text)
+	for _, name := range slices.Sorted(maps.Keys(lanes)) {
+		for _, e := range joinDeltas(lanes[name]) {
+			t.Lanes[name] = append(t.Lanes[name], n.object(e))
+		}
+	}
+	return t
+}
+
+type normaliser struct {
+	Recording
+	names  map[string]string // by id
+	counts map[string]int    // by kind of id
+}
+
+var (
+	// numberedID keeps its identity: the same id gets the same number, so a wrong reference shows.
+	numberedID = regexp.MustCompile(`\b(?:ses|msg|prt)_[0-9A-Za-z]{26}\b|\bcall_\d+\b`)
+
+	placeholders = []struct {
+		pattern *regexp.Regexp
+		with    string
+	}{
+		{regexp.MustCompile(`\bevt_[0-9A-Za-z]{26}\b`), "<event>"},
+		{regexp.MustCompile(`\berr_[0-9a-f]{8}\b`), "<error>"},
+		{regexp.MustCompile(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`), "<hash>"},
+		{regexp.MustCompile(`\beyJ[\w-]+(?:=|%3D)*`), "<cursor>"},
+		{regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z|^\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT$`), "<time>"},
+		{regexp.MustCompile(`http://127\.0\.0\.1(?::\d+)?`), "<origin>"},
+		{regexp.MustCompile(`(?is)^<!doctype html>.*`), "<page>"},
+		{regexp.MustCompile(`(?s)\n    at .*`), "<stack>"},
+	}
+
+	// ownValues are the keys whose values belong to one installation or one draw.
+	ownValues = map[string]string{
+		"slug": "<slug>", "pid": "<pid>", "hostname": "<hostname>",
+		"tmp": "<path>", "home": "<path>", "state": "<path>", "config": "<path>",
+	}
+)
+
+// earliestTime is 2001 in milliseconds. No count or size in a scenario comes near it.
+const earliestTime = 1e12
+
+func (n *normaliser) value(key string, value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		if key == "tokens" {
+			return withoutCounts(value)
+		}
+		return n.object(value)
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = n.value(key, item)
+		}
+		return list
+	case float64:
+		if value >= earliestTime {
+			return "<time>"
+		}
+	case string:
+		if key == "version" && value == n.Release {
+			return "<release>"
+		}
+		if ownValues[key] == "" {
+			return n.text(value)
+		}
+	default:
+		return value
+	}
+	if placeholder := ownValues[key]; placeholder != "" {
+		return placeholder
+	}
+	return value
+}
+
+func (n *normaliser) object(object map[string]any) map[string]any {
+	object = withoutToolOutput(object)
+	result := make(map[string]any, len(object))
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		result[n.text(key)] = n.value(key, object[key])
+	}
+	return result
+}
+
+// ids replaces all that is recognised by its form.
+func (n *normaliser) ids(text string) string {
+	text = numberedID.ReplaceAllStringFunc(text, func(id string) string {
+		if n.names[id] == "" {
+			kind, _, _ := strings.Cut(id, "_")
+			n.counts[kind]++
+			n.names[id] = fmt.Sprintf("%s_%d", kind, n.counts[kind])
+		}
+		return n.names[id]
+	})
+	for _, p := range placeholders {
+		text = p.pattern.ReplaceAllLiteralString(text, p.with)
+	}
+	return text
+}
+
+func (n *normaliser) text(text string) string {
+	text = n.ids(text)
+	// v1 also gives the directory relative to the root.
+	if text == strings.TrimPrefix(n.Directory, "/") {
+		return "<directory without its root>"
+	}
+	return strings.ReplaceAll(text, n.Directory, "<directory>")
+}
+
+// withoutCounts keeps the keys of a token count.
+func withoutCounts(value any) any {
+	switch value := value.(type) {
+	case float64:
+		return 0.0
+	case map[string]any:
+		result := map[string]any{}
+		for key, count := range value {
+			result[key] = withoutCounts(count)
+		}
+		return result
+	}
+	return value
+}

@@ -1,0 +1,63 @@
+package trace
+
+import (
+	"maps"
+	"regexp"
+	"strings"
+)
+
+const toolOutput = "<tool output>"
+
+var (
+	// runningEnvelope is v1's first word on a background task: prose in tags.
+	runningEnvelope = regexp.MustCompile(`(?s)^(<task id="\w+" state="running">.*<task_result>\n).*(\n</task_result>\n</task>)$`)
+	sessionID       = regexp.MustCompile(`\bses_\w+`)
+)
+
+// withoutToolOutput returns an object without what a tool printed, if it holds a tool's result. The
+// sub-agent tool is the host's own, so its envelopes, errors and metadata all stay.
+func withoutToolOutput(object map[string]any) map[string]any {
+	result := maps.Clone(object)
+	state, isPart := object["state"].(map[string]any)
+	switch {
+	case isPart && object["tool"] == "task":
+		if output := Text(state, "output"); output != "" {
+			result["state"] = with(state, "output", runningEnvelope.ReplaceAllString(output, "$1<prose>$2"))
+		}
+	case isPart && object["tool"] != nil:
+		for _, key := range []string{"output", "title", "metadata", "error"} {
+			if state[key] != nil {
+				state = with(state, key, toolOutput)
+			}
+		}
+		result["state"] = state
+	case object["content"] != nil && (object["status"] == "completed" && object["input"] != nil || object["executed"] != nil):
+		result["content"] = withoutV2Output(object)
+	}
+	return result
+}
+
+// withoutV2Output returns the content of a call's state, or of the event of its success.
+func withoutV2Output(call map[string]any) any {
+	parts, ok := call["content"].([]any)
+	if !ok || Text(call, "metadata", "status") == "completed" {
+		return call["content"]
+	}
+	var content []any
+	for _, part := range parts {
+		if part, ok := part.(map[string]any); ok && part["text"] != nil {
+			// The notice of a background launch is prose, but clients find the child's id in it.
+			named := append([]string{toolOutput}, sessionID.FindAllString(Text(part, "text"), 1)...)
+			content = append(content, with(part, "text", strings.Join(named, " ")))
+			continue
+		}
+		content = append(content, part)
+	}
+	return content
+}
+
+func with(object map[string]any, key string, value any) map[string]any {
+	result := maps.Clone(object)
+	result[key] = value
+	return result
+}
