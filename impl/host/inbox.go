@@ -51,12 +51,9 @@ func (c *Client) Synthetic(ctx context.Context, sessionID string, input Input) (
 }
 
 func (c *Client) enqueue(ctx context.Context, seam Seam, path string, input Input) (string, error) {
-	body := map[string]any{"text": input.Text}
+	body := map[string]any{"text": input.Text, "resume": input.Wake}
 	if input.Delivery != "" {
 		body["delivery"] = input.Delivery
-	}
-	if !input.Wake {
-		body["resume"] = false
 	}
 	answer, err := c.do(ctx, request{seam: seam, method: http.MethodPost, path: path, body: body})
 	return ParseAdmission(answer), err
