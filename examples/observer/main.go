@@ -106,8 +106,8 @@ func play(ctx context.Context, out io.Writer, fake *fakehost.Host, client *host.
 	if err != nil {
 		return err
 	}
-	for _, message := range messages[len(messages)-2:] {
-		fmt.Fprintf(out, "%s: %s\n", message.Role, message.Text)
-	}
+	// The transcript ends in the report, the answer to it, and the host's mark for the end of a run.
+	report, answer := messages[len(messages)-3], messages[len(messages)-2]
+	fmt.Fprintf(out, "\nthe implementer reads:\n%s\nand says: %s\n", report.Text, answer.Text)
 	return nil
 }

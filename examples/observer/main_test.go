@@ -15,7 +15,12 @@ func TestTheObserverOutlivesA429(t *testing.T) {
 		require.Equal(t, `step 1: the observer reads it, and stays silent
 step 2: 1 observed segment(s) lost (delivery): session.prompt: HTTP 429: Too Many Requests
 step 3: The report is queued for implementer. It may not have been read yet, and no answer will come.
-the implementer: I have put the test back.
+
+the implementer reads:
+<observer-report from="observer:watcher">
+That test guards a real bug. Keep it.
+</observer-report>
+and says: I have put the test back.
 `, out.String())
 	})
 }

@@ -84,8 +84,8 @@ Feature: Reports and messages
       Then the tool's verdict is "failed"
 
       Examples:
-        | does              | fault       |
-        | refuses           | status: 500 |
+        | does                 | fault       |
+        | refuses              | status: 500 |
         | answers with nothing | empty: true |
 
   @REPORT-4 @v1
