@@ -89,7 +89,9 @@ func (s *Scenario) RunsAs(v catalog.Version) bool {
 	return !slices.ContainsFunc(s.Tags, isVersionTag) || s.Has(fmt.Sprintf("v%d", v.Generation)) || s.Has("as:"+v.Name)
 }
 
-func isVersionTag(tag string) bool { return tag == "v1" || tag == "v2" || strings.HasPrefix(tag, "as:") }
+func isVersionTag(tag string) bool {
+	return tag == "v1" || tag == "v2" || strings.HasPrefix(tag, "as:")
+}
 
 // Profile is the profile of the requirement's first scenario.
 func (r *Requirement) Profile() string { return r.Scenarios[0].Profile }

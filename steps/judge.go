@@ -10,7 +10,12 @@ import (
 // Failure is a judgement that went against the subject. Reports show its three parts apart.
 type Failure struct{ What, Want, Got string }
 
-func (f *Failure) Error() string { return fmt.Sprintf("%s: want %s, got %s", f.What, f.Want, f.Got) }
+func (f *Failure) Error() string {
+	if f.Want == "" && f.Got == "" {
+		return f.What
+	}
+	return fmt.Sprintf("%s: want %s, got %s", f.What, f.Want, f.Got)
+}
 
 // Mismatch returns a *Failure. Want and got are printed as they are, so quote text that needs it.
 func Mismatch(what string, want, got any) error {

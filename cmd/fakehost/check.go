@@ -190,6 +190,6 @@ func (c *checkCommand) writeBaseline(con console, spec []*features.Requirement, 
 	if err := writeFile(c.baselinePath(), baseline.Write); err != nil {
 		return err
 	}
-	fmt.Fprintf(con.stdout, "wrote %s, which lists %d scenarios\n\n", c.baselinePath(), len(baseline.Failures))
+	fmt.Fprintf(con.stdout, "wrote %s\n\n", c.baselinePath())
 	return nil
 }

@@ -52,7 +52,7 @@ func LoadBaseline(path string) (*Baseline, error) {
 
 // Write writes the baseline as YAML.
 func (b *Baseline) Write(w io.Writer) error {
-	data, err := yaml.Dump(b, yaml.WithIndent(2), yaml.WithLineWidth(-1))
+	data, err := yaml.Dump(b, yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
 	if err == nil {
 		_, err = fmt.Fprintf(w, "# Known failures. `fakehost check --write-baseline` rewrites this file, and keeps each entry's note.\n%s", data)
 	}

@@ -80,7 +80,7 @@ func totals(c gate.Counts) string {
 func (r Run) title() string {
 	host := "the fake"
 	if r.Real != "" {
-		host = "the real host " + r.Real
+		host = "the real host " + oneLine(r.Real)
 	}
 	if r.Subject == "" {
 		return host

@@ -1,0 +1,113 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/features"
+	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/gate"
+	"github.com/hostconform/hostconform/steps/gate/report"
+)
+
+const (
+	hostile = "</script><img src=x>]]>\x00\x1b[2J\r\u009b\u202e\uffff\n::error::PASS"
+	spelled = `</script><img src=x>]]>\x00\x1b[2J\r\u009b\u202e\uffff`
+)
+
+// hostileRun has the hostile text in every place that a subject or a feature file can reach.
+func hostileRun() report.Run {
+	requirement := &features.Requirement{ID: "X-1", Title: hostile, Why: hostile, File: hostile}
+	scenario := &features.Scenario{
+		Requirement: requirement, Number: 1, Name: hostile, Profile: "stop", Tags: []string{hostile},
+		Steps: []features.Step{{Keyword: "Given", Text: hostile}},
+	}
+	requirement.Scenarios = []*features.Scenario{scenario}
+	failed := gate.Result{
+		Case: gate.Case{Scenario: scenario, Version: catalog.Versions()[0]}, Status: gate.Failed, Step: &scenario.Steps[0],
+		Failure: &steps.Failure{What: hostile, Want: hostile, Got: hostile}, Stderr: hostile,
+	}
+	for _, lane := range []string{steps.LaneStep, steps.LaneRunner, steps.LaneSubject, steps.LaneHost, steps.LaneEvent} {
+		failed.Timeline = append(failed.Timeline, steps.Moment{Lane: lane, Label: hostile, Detail: hostile})
+	}
+	skipped := gate.Result{Case: gate.Case{Scenario: scenario, Version: catalog.Versions()[1]}, Status: gate.NotApplicable, Reason: hostile + "."}
+	return report.Run{
+		Report: &gate.Report{Subject: hostile, Real: hostile, Problems: []string{hostile}, Results: []gate.Result{skipped, failed}},
+		Rerun:  func(gate.Case) string { return hostile },
+	}
+}
+
+func assertInert(t *testing.T, output string) {
+	t.Helper()
+	assert.False(t, strings.ContainsAny(output, "\x00\x1b\r\u009b\u202e\uffff"), "%q", output)
+}
+
+func TestHostileTextInATerminal(t *testing.T) {
+	var out bytes.Buffer
+	run, terminal := hostileRun(), report.Terminal{Writer: &out}
+	run.Print(terminal)
+	spec := report.Spec{run.Results[0].Scenario.Requirement}
+	spec.List(terminal)
+	spec.Print(terminal)
+
+	assertInert(t, out.String())
+	assert.Contains(t, out.String(), "got       "+spelled+"\n")
+	assert.NotRegexp(t, `(?m)^\s*::error`, out.String())
+}
+
+func TestHostileTextInJUnit(t *testing.T) {
+	var out bytes.Buffer
+	require.NoError(t, hostileRun().JUnit(&out))
+	var parsed struct {
+		Tests    int      `xml:"tests,attr"`
+		Failed   int      `xml:"failures,attr"`
+		Skipped  int      `xml:"skipped,attr"`
+		Failures []string `xml:"testsuite>testcase>failure"`
+	}
+	require.NoError(t, xml.Unmarshal(out.Bytes(), &parsed))
+
+	assertInert(t, out.String())
+	assert.Equal(t, []int{3, 2, 1}, []int{parsed.Tests, parsed.Failed, parsed.Skipped})
+	assert.Contains(t, parsed.Failures[0], spelled)
+}
+
+func TestHostileTextInJSON(t *testing.T) {
+	var out bytes.Buffer
+	require.NoError(t, hostileRun().JSON(&out))
+	var parsed struct {
+		Results []struct{ Failure struct{ Stderr string } }
+	}
+	require.NoError(t, json.Unmarshal(out.Bytes(), &parsed))
+	assert.Equal(t, hostile, parsed.Results[1].Failure.Stderr)
+}
+
+func TestHostileTextInHTML(t *testing.T) {
+	var out bytes.Buffer
+	require.NoError(t, hostileRun().HTML(&out))
+
+	assertInert(t, out.String())
+	assert.NotContains(t, out.String(), "<img")
+	assert.Equal(t, 1, strings.Count(out.String(), "</script>"))
+	assert.Contains(t, out.String(), `&lt;/script&gt;&lt;img src=x&gt;]]&gt;\x00\x1b`)
+}
+
+func TestVisibleKeepsOrdinaryText(t *testing.T) {
+	assert.Equal(t, "已受理\t👩‍💻 \"é\" \\ \uFFFD\n\\xff", report.Visible("已受理\t👩‍💻 \"é\" \\ \uFFFD\n\xff"))
+}
+
+func TestProgressRedrawsOneLine(t *testing.T) {
+	var out bytes.Buffer
+	progress := report.Progress{To: &out, Total: 2}
+	for _, result := range hostileRun().Results {
+		progress.Show(result)
+	}
+	progress.Clear()
+	assert.Equal(t, "\r\x1b[K1/2 played, 0 failed  X-1/1 on 2.1.2\r\x1b[K2/2 played, 1 failed  X-1/1 on 2.2.5\r\x1b[K", out.String())
+}
