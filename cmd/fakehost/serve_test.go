@@ -18,7 +18,7 @@ import (
 // startServe runs `serve` under a program name, and returns its first line split at the URL.
 func startServe(t *testing.T, name string, env ...string) (cmd *exec.Cmd, greeting, url string) {
 	cmd = exec.CommandContext(t.Context(), "fakehost", "serve", "--hostname=127.0.0.1", "--port=0", "--log-level=INFO")
-	cmd.Args[0], cmd.Env = name, append(env, "LANG=C")
+	cmd.Args[0], cmd.Env = name, append([]string{}, env...) // nil would inherit the real variables
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())

@@ -143,7 +143,7 @@ func TestAStreamCanBeLost(t *testing.T) {
 
 // subscribe returns a function that reads the next event's data. The greeting has been read.
 func (r *rig) subscribe() func() string {
-	resp, err := r.client.Get(r.url + "/api/event") //nolint:bodyclose // closed in the cleanup
+	resp, err := r.client.Get(r.url + "/api/event")
 	require.NoError(r.t, err)
 	r.t.Cleanup(func() { resp.Body.Close() })
 	lines := bufio.NewScanner(resp.Body)

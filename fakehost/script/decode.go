@@ -131,11 +131,13 @@ func decodeScalar(n *yaml.Node, v reflect.Value) error {
 }
 
 func mismatch(n *yaml.Node, want string) error {
-	switch n.Kind {
-	case yaml.MappingNode:
+	switch {
+	case n.Kind == yaml.MappingNode:
 		return fmt.Errorf("want %s, got keys with values", want)
-	case yaml.SequenceNode:
+	case n.Kind == yaml.SequenceNode:
 		return fmt.Errorf("want %s, got a list", want)
+	case n.ShortTag() == "!!str":
+		return fmt.Errorf("want %s, got the text %.60q", want, n.Value)
 	default:
 		return fmt.Errorf("want %s, got %.60q", want, n.Value)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -67,8 +68,8 @@ func Decode(name string, data []byte, target any) error {
 	if mistake, ok := errors.AsType[*invalid](err); ok {
 		return fmt.Errorf("%s:%d: %w", name, lineOf(root, mistake.path), err)
 	}
-	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok && syntax.Mark.Line > 0 {
-		return fmt.Errorf("%s:%d: %s", name, syntax.Mark.Line, describe(syntax))
+	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
+		return fmt.Errorf("%s%s", name, describe(syntax, data))
 	}
 	if root != nil {
 		return fmt.Errorf("%s:%d: %w", name, root.Line, err)
@@ -88,11 +89,24 @@ func checkVersion(root *yaml.Node, target any) error {
 	return under("version", demand(version.Value == "1", unknownVersion, fmt.Sprintf("%q", version.Value)))
 }
 
-func describe(syntax *yaml.LoadError) string {
+// describe returns ":LINE: CAUSE". It quotes the line, which makes a tab or a no-break space visible.
+func describe(syntax *yaml.LoadError, data []byte) string {
+	cause := syntax.Message
 	if start := syntax.ContextMark.Line; start > 0 && start != syntax.Mark.Line {
-		return fmt.Sprintf("%s (%s that starts on line %d)", syntax.Message, syntax.ContextMsg, start)
+		cause += fmt.Sprintf(" (%s that starts on line %d)", syntax.ContextMsg, start)
 	}
-	return syntax.Message
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		// The library gives no position for bytes that are not UTF-8.
+		if number == syntax.Mark.Line || syntax.Mark.Line == 0 && !utf8.Valid(line) {
+			return fmt.Sprintf(":%d: %s, in %.60q", number, cause, bytes.TrimRight(line, "\r\n"))
+		}
+	}
+	if syntax.Mark.Line == 0 {
+		return ": " + cause
+	}
+	return fmt.Sprintf(":%d: %s", syntax.Mark.Line, cause)
 }
 
 // readTree returns the one document in data, within the limits.
@@ -135,9 +149,9 @@ func (m *measure) add(n *yaml.Node, depth int) error {
 	case depth > MaxDepth:
 		return errorAt(n, errTooDeep)
 	case m.bytes > MaxSize:
-		return errorAt(n, fmt.Errorf("with its aliases expanded it is %w", errTooLarge))
+		return errorAt(n, fmt.Errorf("%w, counting aliases as what they stand for", errTooLarge))
 	case m.values > MaxValues:
-		return errorAt(n, fmt.Errorf("with its aliases expanded it is over the limit of %d values", MaxValues))
+		return errorAt(n, fmt.Errorf("over the limit of %d values, counting aliases as what they stand for", MaxValues))
 	}
 	for i, inner := range n.Content {
 		if inner.Kind == yaml.AliasNode {

@@ -90,7 +90,9 @@ func TestParseNamesFileLineAndChoices(t *testing.T) {
 		"replies: {}":                                                 `s.yaml:1: replies: want a list, got keys with values`,
 		"version: 1\nreplies: [\n":                                    `s.yaml:3: did not find expected node content`,
 		"version: 1\n---\nversion: 1":                                 `s.yaml:2: a second document`,
-		"just words":                                                  `s.yaml:1: want keys with values, got "just words"`,
+		"just words":                                                  `s.yaml:1: want keys with values, got the text "just words"`,
+		"replies:\n\t- match: a":                                      `s.yaml:2: found character that cannot start any token, in "\t- match: a"`,
+		"replies:\n- match: caf\xe9 au lait":                          `s.yaml:2: invalid trailing UTF-8 octet`,
 		"\"\\e[2J\": 1":                                               `s.yaml:1: \x1b[2J: unknown key "\x1b[2J"`,
 		"# nothing\n":                                                 `s.yaml: it is empty`,
 	} {
