@@ -99,6 +99,7 @@ func (c *completion) fail(failure script.Failure) {
 		c.w.Header().Set("Retry-After", strconv.FormatFloat(time.Duration(failure.RetryAfter).Seconds(), 'f', -1, 64))
 	}
 	c.w.Header().Set("Content-Type", "application/json")
+	c.w.Header()["Date"] = nil // v1 copies a failure's headers into the transcript.
 	c.w.WriteHeader(failure.Status)
 	message := cmp.Or(failure.Message, http.StatusText(failure.Status))
 	body, _ := json.Marshal(object{"error": object{"message": message, "type": "error"}}) // It holds only strings.

@@ -62,7 +62,8 @@ func (s setup) configV2() object {
 
 func (s setup) configV1() object {
 	return object{
-		"model": "scripted/m", "small_model": "scripted/m", "enabled_providers": []string{"scripted"},
+		"$schema": "https://opencode.ai/config.json",
+		"model":   "scripted/m", "small_model": "scripted/m", "enabled_providers": []string{"scripted"},
 		"share": "disabled", "autoupdate": false, "lsp": false, "formatter": false,
 		"plugin": append([]string{}, s.options.Plugins...),
 		"agent":  agentConfig(),

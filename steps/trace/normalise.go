@@ -15,20 +15,20 @@ func Normalise(r Recording) Trace {
 	n := normaliser{Recording: r, names: map[string]string{}, counts: map[string]int{}}
 	// Sessions are numbered as they were made, and other ids as the trace first shows them.
 	for _, e := range r.Events {
-		n.text(e.Session())
+		n.ids(e.Session())
 	}
 	t := Trace{Lanes: map[string][]Event{}}
 	for _, e := range r.Exchanges {
 		headers := map[string]string{}
 		for name, value := range e.Headers {
-			headers[name] = n.value(name, value).(string)
+			headers[name] = n.field(name, value)
 		}
 		t.Exchanges = append(t.Exchanges, Exchange{
 			Method: e.Method, Path: n.ids(strings.ReplaceAll(e.Path, url.QueryEscape(r.Directory), "<directory>")), Request: n.value("", e.Request),
 			Status: e.Status, Headers: headers, Answer: n.value("", e.Answer),
 		})
 	}
-	lanes := sortIntoLanes(r.Events, n.text)
+	lanes := sortIntoLanes(r.Events, n.ids)
 	for _, name := range slices.Sorted(maps.Keys(lanes)) {
 		for _, e := range joinDeltas(lanes[name]) {
 			t.Lanes[name] = append(t.Lanes[name], n.object(e))
@@ -55,17 +55,14 @@ var (
 		{regexp.MustCompile(`\berr_[0-9a-f]{8}\b`), "<error>"},
 		{regexp.MustCompile(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`), "<hash>"},
 		{regexp.MustCompile(`\beyJ[\w-]+(?:=|%3D)*`), "<cursor>"},
-		{regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z|^\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT$`), "<time>"},
+		{regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z`), "<time>"},
 		{regexp.MustCompile(`http://127\.0\.0\.1(?::\d+)?`), "<origin>"},
 		{regexp.MustCompile(`(?is)^<!doctype html>.*`), "<page>"},
 		{regexp.MustCompile(`(?s)\n    at .*`), "<stack>"},
 	}
 
-	// ownValues are the keys whose values belong to one installation or one draw.
-	ownValues = map[string]string{
-		"slug": "<slug>", "pid": "<pid>", "hostname": "<hostname>",
-		"tmp": "<path>", "home": "<path>", "state": "<path>", "config": "<path>",
-	}
+	// ownFolder is where an installation keeps its files, as v1's permission rules name it.
+	ownFolder = regexp.MustCompile(`^.*/opencode/`)
 )
 
 // earliestTime is 2001 in milliseconds. No count or size in a scenario comes near it.
@@ -85,30 +82,39 @@ func (n *normaliser) value(key string, value any) any {
 		}
 		return list
 	case float64:
+		if key == "pid" {
+			return "<pid>"
+		}
 		if value >= earliestTime {
 			return "<time>"
 		}
 	case string:
-		if key == "version" && value == n.Release {
-			return "<release>"
-		}
-		if ownValues[key] == "" {
-			return n.text(value)
-		}
-	default:
-		return value
-	}
-	if placeholder := ownValues[key]; placeholder != "" {
-		return placeholder
+		return n.field(key, value)
 	}
 	return value
 }
 
+func (n *normaliser) field(key, text string) string {
+	switch {
+	case key == "slug", key == "hostname":
+		return "<" + key + ">"
+	case slices.Contains([]string{"tmp", "home", "state", "config"}, key) && strings.HasPrefix(text, "/"):
+		return "<path>"
+	case key == "pattern":
+		return ownFolder.ReplaceAllLiteralString(text, "<path>/")
+	case key == "path" && "/"+text == n.Directory:
+		return "<directory without its root>"
+	case key == "version" && text == n.Release:
+		return "<release>"
+	}
+	return strings.ReplaceAll(n.ids(text), n.Directory, "<directory>")
+}
+
 func (n *normaliser) object(object map[string]any) map[string]any {
-	object = withoutToolOutput(object)
+	object = withoutAgentProse(withoutToolOutput(object))
 	result := make(map[string]any, len(object))
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		result[n.text(key)] = n.value(key, object[key])
+		result[n.ids(key)] = n.value(key, object[key])
 	}
 	return result
 }
@@ -127,15 +133,6 @@ func (n *normaliser) ids(text string) string {
 		text = p.pattern.ReplaceAllLiteralString(text, p.with)
 	}
 	return text
-}
-
-func (n *normaliser) text(text string) string {
-	text = n.ids(text)
-	// v1 also gives the directory relative to the root.
-	if text == strings.TrimPrefix(n.Directory, "/") {
-		return "<directory without its root>"
-	}
-	return strings.ReplaceAll(text, n.Directory, "<directory>")
 }
 
 // withoutCounts keeps the keys of a token count.

@@ -56,6 +56,17 @@ func withoutV2Output(call map[string]any) any {
 	return content
 }
 
+// withoutAgentProse returns an object without its description and prompt, if it is one of the
+// host's own agents.
+func withoutAgentProse(object map[string]any) map[string]any {
+	for _, key := range []string{"description", "prompt"} {
+		if object["native"] == true && Text(object, key) != "" {
+			object = with(object, key, "<prose>")
+		}
+	}
+	return object
+}
+
 func with(object map[string]any, key string, value any) map[string]any {
 	result := maps.Clone(object)
 	result[key] = value
