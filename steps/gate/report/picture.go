@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hostconform/hostconform/steps"
@@ -10,12 +11,13 @@ import (
 // A picture's measures. Across they are percentages, so that it fits any width, and down they are
 // pixels.
 const (
-	runnerX, subjectX, hostX, eventsX = 5, 35, 65, 95
+	runnerX, subjectX, hostX, eventsX = 7, 30, 66, 93
 
 	headHeight = 34
 	rowHeight  = 30
 	maxRows    = 80
-	maxLabel   = 72 // characters
+	maxLabel   = 110 // characters
+	maxTip     = 1000
 )
 
 // picture is a timeline drawn as a sequence diagram, with time running down.
@@ -68,24 +70,28 @@ func drawTimeline(timeline []steps.Moment) picture {
 	return p
 }
 
-// mergeEvents makes one row of each run of events about a session, named after its last.
+// mergeEvents gives each session one row for its events between two other moments, at the place of
+// the last and under its name.
 func mergeEvents(timeline []steps.Moment) []steps.Moment {
 	var rows []steps.Moment
-	var run []string
+	types := map[string][]string{} // by session
 	for i, moment := range timeline {
 		if moment.Lane != steps.LaneEvent {
 			rows = append(rows, moment)
 			continue
 		}
-		run = append(run, moment.Label)
-		if i+1 < len(timeline) && timeline[i+1].Lane == steps.LaneEvent && timeline[i+1].Detail == moment.Detail {
+		session := moment.Detail
+		types[session] = append(types[session], moment.Label)
+		next := slices.IndexFunc(timeline[i+1:], func(m steps.Moment) bool { return m.Lane != steps.LaneEvent || m.Detail == session })
+		if next >= 0 && timeline[i+1+next].Lane == steps.LaneEvent {
 			continue
 		}
-		label := shorten(moment.Detail, 24) + ": " + moment.Label
-		if len(run) > 1 {
-			label += fmt.Sprintf(" (last of %d)", len(run))
+		label := shorten(session, 24) + ": " + moment.Label
+		if earlier := len(types[session]) - 1; earlier > 0 {
+			label += fmt.Sprintf(" +%d", earlier)
 		}
-		rows, run = append(rows, steps.Moment{Lane: steps.LaneEvent, Label: label, Detail: shorten(strings.Join(run, "\n"), 1000)}), nil
+		rows = append(rows, steps.Moment{Lane: steps.LaneEvent, Label: label, Detail: shorten(strings.Join(types[session], "\n"), maxTip)})
+		delete(types, session)
 	}
 	return rows
 }

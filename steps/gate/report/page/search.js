@@ -4,7 +4,10 @@ const nothing = /** @type {HTMLElement} */ (document.getElementById("nothing"));
 const sections = [...document.querySelectorAll("section")].map((section) => ({
   section,
   count: /** @type {HTMLElement} */ (document.querySelector(`nav a[href="#${section.id}"] .count`)),
-  cards: [...section.querySelectorAll("article")].map((card) => ({ card, text: card.textContent.toLowerCase() })),
+  cards: [...section.querySelectorAll("article")].map((card) => ({
+    card,
+    text: card.textContent.toLowerCase(),
+  })),
 }));
 
 /** Shows the requirements that hold every word of the search. */
@@ -29,7 +32,7 @@ function reveal() {
     search.value = "";
     filter();
   }
-  for (const scenario of document.querySelectorAll("details.scenario:target, article:target > details")) {
+  for (const scenario of [target, ...target.children].filter((node) => node.matches(".scenario"))) {
     scenario.setAttribute("open", "");
   }
   target.scrollIntoView();
