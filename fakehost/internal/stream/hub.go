@@ -12,9 +12,14 @@ import (
 	"github.com/hostconform/hostconform/fakehost/clock"
 )
 
-// MaxBacklog is how many bytes may wait for one subscriber. A run publishes all its events before
-// any is written, so this must hold a whole turn around the largest request.
-const MaxBacklog = 128 << 20
+// A subscriber that is behind by more than Behind bytes is cut off if it reads nothing for Patience
+// on the wall clock, and at once past MaxBacklog. A run publishes its events before any is written,
+// so MaxBacklog must hold a whole turn around the largest request.
+const (
+	Behind     = 1 << 20
+	Patience   = 2 * time.Second
+	MaxBacklog = 128 << 20
+)
 
 // Event is one event as it goes on the wire.
 type Event struct {

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"io"
 	"net/http"
 	"slices"
 	"time"
@@ -17,6 +18,8 @@ type subscriber struct {
 	queue [][]byte
 	// backlog counts the bytes that are queued or being written.
 	backlog int
+	// behind and overrun say that the backlog has passed Behind and MaxBacklog.
+	behind, overrun bool
 	// ending takes nothing more into the queue.
 	ending        bool
 	drains        []chan struct{}
@@ -39,18 +42,31 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, feed Feed) {
 		}
 		var batch [][]byte
 		batch, last = h.take(s)
-		written := 0
-		for _, piece := range batch {
-			if _, err := w.Write(piece); err != nil {
-				return
-			}
-			written += len(piece)
-		}
-		if s.response.Flush() != nil {
+		if h.write(w, s, batch) != nil {
 			return
 		}
-		h.wrote(s, written)
 	}
+}
+
+// write reports progress at least once per stretch, so that a slow reader is not taken for a dead one.
+func (h *Hub) write(w io.Writer, s *subscriber, batch [][]byte) error {
+	const stretch = 64 << 10
+	written := 0
+	for _, piece := range batch {
+		for part := range slices.Chunk(piece, stretch) {
+			if written >= stretch {
+				h.wrote(s, written)
+				written = 0
+			}
+			if _, err := w.Write(part); err != nil {
+				return err
+			}
+			written += len(part)
+		}
+	}
+	err := s.response.Flush()
+	h.wrote(s, written)
+	return err
 }
 
 func (h *Hub) subscribe(feed Feed, response *http.ResponseController) *subscriber {
@@ -99,6 +115,9 @@ func (h *Hub) wrote(s *subscriber, bytes int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	s.backlog -= bytes
+	if s.behind && !s.overrun {
+		s.watch()
+	}
 	if s.backlog == 0 && !s.ending {
 		s.caughtUp()
 	}
@@ -109,13 +128,22 @@ func (s *subscriber) push(pieces ...[]byte) {
 		s.backlog += len(piece)
 	}
 	s.queue = append(s.queue, pieces...)
-	if s.backlog > MaxBacklog {
-		s.queue, s.ending = nil, true
-		// A deadline in the past fails the write that is stuck. Without one, the stream still ends
-		// as soon as that write returns.
-		_ = s.response.SetWriteDeadline(time.Unix(0, 1))
+	if s.backlog > MaxBacklog || s.backlog > Behind && !s.behind {
+		s.watch()
 	}
 	s.signal()
+}
+
+// watch sets the deadline that fails a write which is stuck.
+func (s *subscriber) watch() {
+	var deadline time.Time
+	s.behind, s.overrun = s.backlog > Behind, s.backlog > MaxBacklog
+	if s.overrun {
+		s.queue, s.ending, deadline = nil, true, time.Now()
+	} else if s.behind {
+		deadline = time.Now().Add(Patience)
+	}
+	_ = s.response.SetWriteDeadline(deadline) // it fails only on a connection that has ended
 }
 
 func (s *subscriber) signal() {
