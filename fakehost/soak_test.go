@@ -3,10 +3,10 @@ package fakehost_test
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +25,7 @@ import (
 // Every stream must carry every event in the journal's order, and every prompt must run once.
 func TestSoak(t *testing.T) {
 	const clients, turns = 64, 5
+	const last = `{"type":"soak.over"}`
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	host, err := fakehost.New(fakehost.WithScript(soakScript(clients)))
 	require.NoError(t, err)
@@ -36,14 +37,14 @@ func TestSoak(t *testing.T) {
 		stream, err := host.Client().Get(host.URL() + "/api/event")
 		require.NoError(t, err)
 		defer stream.Body.Close()
-		listeners.Go(func() (err error) { heard[c], err = eventIDsUntil("soak.over", stream.Body); return err })
+		listeners.Go(func() (err error) { heard[c], err = eventsUntil(last, stream.Body); return err })
 	}
 	for c := range clients {
 		talkers.Go(func() error { return soakTurns(t.Context(), host, c, turns) })
 	}
 	require.NoError(t, talkers.Wait())
 	page := host.Journal(journal.Filter{})
-	require.NoError(t, host.Emit([]byte(`{"type":"soak.over"}`)))
+	require.NoError(t, host.Emit([]byte(last)))
 	require.NoError(t, listeners.Wait())
 
 	require.Zero(t, page.Dropped)
@@ -52,11 +53,11 @@ func TestSoak(t *testing.T) {
 	for _, e := range page.Entries {
 		counts[e.Type+e.Fault]++
 		if e.Kind == journal.Event {
-			announced = append(announced, e.EventID)
+			announced = append(announced, string(e.Event))
 		}
 	}
 	for c := range clients {
-		require.Equal(t, announced, heard[c], "stream %d", c)
+		require.True(t, slices.Equal(announced, heard[c]), "stream %d has %d events of %d, or other ones", c, len(heard[c]), len(announced))
 	}
 	assert.Equal(t, clients*turns, counts["session.inbox.delivered"])
 	for _, fault := range []string{journal.FaultStatus, journal.FaultReset, journal.FaultLose, journal.FaultDelay} {
@@ -109,19 +110,16 @@ func soakTurns(ctx context.Context, host *fakehost.Host, client, turns int) erro
 	return nil
 }
 
-func eventIDsUntil(lastType string, stream io.Reader) (ids []string, err error) {
+// eventsUntil returns the data of a stream's events, after the greeting and before the last one.
+func eventsUntil(last string, stream io.Reader) (events []string, err error) {
 	for lines := bufio.NewScanner(stream); lines.Scan(); {
 		data, ok := strings.CutPrefix(lines.Text(), "data: ")
-		if !ok {
-			continue
+		if data == last {
+			return events[1:], nil
 		}
-		var event struct{ ID, Type string }
-		if err := json.Unmarshal([]byte(data), &event); err != nil || event.Type == lastType {
-			return ids, err
-		}
-		if event.Type != "server.connected" {
-			ids = append(ids, event.ID)
+		if ok {
+			events = append(events, data)
 		}
 	}
-	return ids, fmt.Errorf("the stream ended after %d events", len(ids))
+	return nil, fmt.Errorf("the stream ended after %d events", len(events))
 }
