@@ -1,17 +1,18 @@
 package features
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Load returns the embedded specification followed by the .feature files below each of dirs,
-// ordered by profile. It refuses a folder with no scenario, and an id that is used twice.
+// ordered by profile and id. It refuses a folder with no scenario, and an id that is used twice.
 func Load(dirs ...string) ([]*Requirement, error) {
 	all, err := loadFS(embedded, "features")
 	if err != nil {
@@ -34,10 +35,22 @@ func Load(dirs ...string) ([]*Requirement, error) {
 		}
 		seen[r.ID] = r
 	}
-	slices.SortStableFunc(all, func(a, b *Requirement) int {
-		return cmp.Compare(slices.Index(Profiles(), a.Profile()), slices.Index(Profiles(), b.Profile()))
-	})
+	arrange(all)
 	return all, nil
+}
+
+// arrange orders requirements by profile, then by where their family (STOP) first appears, and then
+// by their number.
+func arrange(all []*Requirement) {
+	var families []string
+	rank := map[*Requirement][]int{}
+	for _, r := range all {
+		family := strings.TrimRight(r.ID, "0123456789")
+		number, _ := strconv.Atoi(r.ID[len(family):]) // every id ends in one
+		families = append(families, family)
+		rank[r] = []int{slices.Index(Profiles(), r.Profile()), slices.Index(families, family), number}
+	}
+	slices.SortStableFunc(all, func(a, b *Requirement) int { return slices.Compare(rank[a], rank[b]) })
 }
 
 // loadFS reads every feature of fsys. Reports call its root by the given name.
