@@ -12,9 +12,9 @@ const (
 )
 
 var (
-	// ErrStoppedByUser, from any method of a Spawner, ends the pairing.
+	// ErrStoppedByUser ends the pairing, whichever method of a Spawner returns it.
 	ErrStoppedByUser = errors.New(StoppedByUserErrorName + ": the observer was stopped on purpose")
-	// ErrResumeState, from Spawner.Deliver, asks for a restart under a new identity.
+	// ErrResumeState asks for a restart under a new identity, if Spawner.Deliver returns it.
 	ErrResumeState = errors.New(ResumeStateErrorName + ": the observer's conversation is gone")
 	// ErrOverflow is the error of a Loss whose cause is LostOverflow.
 	ErrOverflow = errors.New("the observer is too far behind")

@@ -3,6 +3,7 @@ package observersteps
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,7 +88,7 @@ func writesTo(w *steps.World, name string) ([]journal.Entry, error) {
 		return nil, err
 	}
 	requests, err := w.Requests(journal.Filter{Session: session.ID})
-	return slices.DeleteFunc(requests, func(r journal.Entry) bool { return r.Method == "GET" || r.Op == "session.wait" }), err
+	return slices.DeleteFunc(requests, func(r journal.Entry) bool { return r.Method == http.MethodGet || r.Op == "session.wait" }), err
 }
 
 func acceptedMarks(all []parsed) []string {
