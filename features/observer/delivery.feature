@@ -22,6 +22,20 @@ Feature: Delivering digests
         | 1        |         | step 2, step 3, end |
       And the subject reports "" as lost
 
+    Scenario: A batch is followed by the next
+      Given the observer's next turn is slow
+      And the observer's next turn is slow
+      When "implementer" begins a run of 4 steps
+      And it takes 3 steps
+      And the observer finishes its turn
+      And it finishes its run
+      And the observer finishes its turn
+      Then the deliveries are:
+        | carries        | opening |
+        | step 1         | framing |
+        | step 2, step 3 |         |
+        | step 4, end    |         |
+
     @fake
     Scenario: A settle that is announced twice ends only one delivery
       Given the host has the quirk "duplicate-idle"

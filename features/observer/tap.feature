@@ -85,6 +85,13 @@ Feature: Tapping the observed run
       Then the run's end was sent once, as "ended"
 
     @fake
+    Scenario: A host that tells only the parent of a child's end
+      Given the host has the quirk "missing-idle"
+      When the lead delegates a run of 1 step to "implementer"
+      And it finishes its run
+      Then the run's end was sent once, as "ended"
+
+    @fake
     Scenario: A run that the host forgets in a restart
       When "implementer" begins a run of 2 steps
       And it takes 1 step
