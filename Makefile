@@ -1,0 +1,74 @@
+GOLANGCI_LINT_VERSION := v2.15.0
+# The recorded versions, and the npm package in which the makers publish each one's binary.
+REAL_2.2.5  := @opencode/cli-linux-x64
+REAL_2.1.2  := @opencode/cli-linux-x64
+REAL_1.19.5 := opencode-linux-x64
+RECORDED    := 2.2.5 2.1.2 1.19.5
+
+CACHE := $(CURDIR)/.cache
+export FAKEHOST_BIN := $(CACHE)/bin/fakehost
+export FAKEHOST_REAL_DIR ?= $(CACHE)/real
+real = $(FAKEHOST_REAL_DIR)/$(1)/package/bin/opencode
+LINTER := $(CACHE)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+NODE_MODULES := node_modules/.package-lock.json
+
+.PHONY: help build test test-go test-js test-browser lint verify mutants fuzz bench dist clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build .cache/bin/fakehost
+	CGO_ENABLED=0 go build -o $(FAKEHOST_BIN) ./cmd/fakehost
+
+test: test-go test-js ## Run the tests that need only Go, a C compiler for -race, and Node 20+
+
+test-go: $(NODE_MODULES) ## Run the Go tests, under the race detector
+	go test -race -timeout 30m ./...
+
+test-js: build $(NODE_MODULES) ## Run the JavaScript tests
+	npm test
+
+test-browser: build $(NODE_MODULES) ## Open the HTML pages in Chromium ($CHROMIUM, or the one on PATH)
+	npm run test:browser
+
+lint: $(LINTER) $(NODE_MODULES) ## Lint all Go and JavaScript, and check the types
+	go mod tidy -diff
+	$(LINTER) run --build-tags real ./...
+	npm run lint
+	npm run typecheck
+
+verify: build $(NODE_MODULES) $(foreach v,$(RECORDED),$(call real,$(v))) ## Hold the fake, the reference and the kit to the real binaries (Linux x64)
+	$(FAKEHOST_BIN) verify --real $(call real,2.2.5)
+	$(FAKEHOST_BIN) verify --real $(call real,2.1.2)
+	$(FAKEHOST_BIN) verify --real $(call real,1.19.5)
+	$(FAKEHOST_BIN) check --real $(call real,2.2.5)
+	$(FAKEHOST_BIN) check --real $(call real,1.19.5)
+	go test -tags real -p 1 -timeout 30m -run Real ./...
+
+mutants: ## Show that the specification catches each broken subject
+	go run ./mutants
+
+FUZZTIME ?= 2m
+fuzz: ## Run each native fuzz target for FUZZTIME
+	for target in $$(go test ./fuzz -list '^Fuzz' | grep '^Fuzz'); do \
+		go test ./fuzz -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+	done
+
+bench: build $(call real,2.2.5) ## Measure the fake against the real 2.2.5 and a bare handler (Linux x64)
+	go run ./bench --fake $(FAKEHOST_BIN) --real $(call real,2.2.5)
+
+dist: ## Build archives and the npm tarball in dist/; PLATFORMS=linux/amd64 narrows them
+	go run ./internal/dist $(PLATFORMS)
+
+clean: ## Remove what the other targets built and fetched
+	rm -rf $(CACHE) dist node_modules
+
+$(NODE_MODULES): package-lock.json
+	npm ci --no-audit --no-fund
+
+$(LINTER):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(call real,%):
+	mkdir -p $(FAKEHOST_REAL_DIR)/$*
+	cd $(FAKEHOST_REAL_DIR)/$* && npm pack --silent $(REAL_$*)@$* && tar -xzmf *.tgz && rm *.tgz
