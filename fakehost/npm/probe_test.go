@@ -105,8 +105,9 @@ func (p *probe) play(s *stage.Stage) []byte {
 		p.await(id, func(e sighting) bool { return e.What == "event" && settles.MatchString(fmt.Sprint(e.Value)) })
 		return id
 	}
+	// No step has both text and a call: on v1 the hooks of the two would race.
 	scenes := []string{
-		ended(start("api", script.Step{Say: "Probing.", Tool: call("api").Tool})),
+		ended(start("api", call("api"))),
 		ended(start("hooks", call("throw"), call("block"), call("replace"), call("redact"), script.Step{Tool: &script.Tool{Name: "probe"}})),
 		ended(start("delegate", script.Step{Delegate: &script.Delegation{Agent: "helper", Description: "Help", Prompt: "Help me."}})),
 		ended(start("retry", script.Step{Fail: &script.Failure{Status: 429, RetryAfter: script.Duration(time.Millisecond)}})),

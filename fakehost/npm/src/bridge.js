@@ -2,7 +2,6 @@
 /** @import { Handler } from "./calls.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Watch } from "./watch.js" */
-import { setImmediate } from "node:timers/promises";
 import { answerCalls } from "./calls.js";
 import { Feed } from "./feed.js";
 
@@ -12,7 +11,7 @@ import { Feed } from "./feed.js";
  *
  * What a generation of the host does with its plugins.
  * @typedef {object} Runtime
- * @property {(module: Wire, loading: Loading) => Promise<() => Promise<void>>} load
+ * @property {(module: Wire, loading: Loading, feed: Feed) => Promise<() => Promise<void>>} load
  * @property {(event: Wire) => void} event
  * @property {Points} points
  * @property {() => Record<string, Wire>} tools
@@ -35,7 +34,6 @@ export class Bridge {
     const hangUp = await answerCalls(link, {}, async (call, signal) => {
       // A hook never runs ahead of the events that came before it.
       await feed.catchUp();
-      await setImmediate();
       return runtime.points[call.point]?.(call, signal);
     });
     return new Bridge(runtime, feed, hangUp);
@@ -60,7 +58,7 @@ export class Bridge {
   async load(module, loading) {
     const { watch, storage } = loading;
     await this.#feed.catchUp();
-    const unload = await this.runtime.load(module, loading);
+    const unload = await this.runtime.load(module, loading, this.#feed);
     const dispose = async () => {
       if (this.#disposers.delete(watch)) await unload();
     };

@@ -30,6 +30,8 @@ export type Duration = `${number}${"ms" | "s" | "m" | "h"}`;
 /** Everything that a test arranges before it talks to the host. */
 export interface Script {
   version?: 1;
+  /** The agents that exist beside the host's own. Without it, any name is accepted. */
+  agents?: readonly string[];
   replies?: readonly Reply[];
   faults?: readonly Fault[];
   quirks?: readonly Quirk[];

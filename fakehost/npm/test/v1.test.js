@@ -19,9 +19,9 @@ test("a plugin gets the official client, and a call that the host rejects is a f
   assert.equal(input.directory, host.directory);
   assert.equal((await input.client.session.get({ path: { id: sessionID } })).data.id, sessionID);
   assert.equal((await input.client.session.get({ sessionID })).response.status, 500);
-  assert.equal((await input.client.lsp.status()).response.status, 501);
+  assert.equal((await input.client.tool.ids()).response.status, 501);
   assert.deepEqual(brief(plugin.findings), ["rejected GET /session/{id}"]);
-  assert.deepEqual(brief(plugin.notes), ["not-modelled GET /lsp"]);
+  assert.deepEqual(brief(plugin.notes), ["not-modelled GET /experimental/tool/ids"]);
 });
 
 test("what the hooks change is stored, and is what the model would be sent", async (t) => {

@@ -70,7 +70,7 @@ test("a tool outside the model's list still runs, with a note", async (t) => {
   );
   assert.equal((await host.turn("go")).tools[0].output, "ran");
   assert.equal(host.modelRequests[0].tools.coded, undefined);
-  assert.deepEqual(brief(plugin.notes), ["not-modelled tool coded"]);
+  assert.deepEqual(brief(plugin.notes), ["not-modelled a tool without codemode: false"]);
 });
 
 test("a tool that returns a bare string, as on v1, is a finding", async (t) => {

@@ -48,7 +48,9 @@ const watch = new Watch(job.timeout, {
  */
 function followsFromInput({ kind, where, message }, error) {
   if (kind === "rejected") return /not found|starting with/i.test(message) || where.includes("/example");
-  return (kind === "throws" && !isBug(error)) || (kind === "hang" && where.startsWith("tool "));
+  // A value that a built-in refuses, such as a URL, is a TypeError too. That one has a code.
+  const refusal = !isBug(error) || "code" in /** @type {Error} */ (error);
+  return (kind === "throws" && refusal) || (kind === "hang" && where.startsWith("tool "));
 }
 
 /**

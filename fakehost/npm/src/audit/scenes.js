@@ -113,7 +113,10 @@ function under(quirk) {
   return async (host) => {
     for (const steps of [[inBackground], [refused]]) {
       await arrange(host, steps);
-      await host.turn("Look at notes.txt.");
+      await host.turn("Look at notes.txt.").catch((error) => {
+        // A restart cuts the user's own request too.
+        if (quirk !== "restart") throw error;
+      });
       await host.settled();
     }
   };

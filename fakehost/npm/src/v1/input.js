@@ -1,4 +1,5 @@
 /** @import { Wire } from "../index.js" */
+/** @import { Feed } from "../feed.js" */
 /** @import { Watch } from "../watch.js" */
 /** @import { Runtime } from "./runtime.js" */
 import { faultHeader } from "../link.js";
@@ -11,15 +12,17 @@ const { fetch } = globalThis;
  * @param {Runtime} runtime
  * @param {Wire} sdk the module `@opencode-ai/sdk/client`
  * @param {Watch} watch
+ * @param {Feed} feed
  */
-export async function newInput(runtime, sdk, watch) {
+export async function newInput(runtime, sdk, watch, feed) {
   const { link, info } = runtime;
   const project = await link.own("GET", "/project/current");
   const client = sdk.createOpencodeClient({
     baseUrl: link.url,
     directory: info.directory,
     fetch(/** @type {Request} */ request) {
-      const answered = send(request, runtime, watch);
+      // On v1 the events of a call come before its answer.
+      const answered = send(request, runtime, watch).finally(() => feed.catchUp());
       watch.track(answered).catch(() => {});
       return answered;
     },

@@ -1,6 +1,7 @@
 /** @import { Call, ModelRequest, Wire } from "../index.js" */
 /** @import { Info } from "../control.js" */
 /** @import { Link } from "../link.js" */
+/** @import { Feed } from "../feed.js" */
 /** @import { Watch } from "../watch.js" */
 import { objectSchema } from "../schema.js";
 import { standIn } from "../stand-in.js";
@@ -38,12 +39,13 @@ export class Runtime {
    * Runs a module's server functions and their config hooks, and returns what unloads them.
    * @param {Wire} module
    * @param {{watch: Watch, options?: object, sdk: () => Promise<Wire>}} loading
+   * @param {Feed} feed
    */
-  async load(module, { watch, options, sdk }) {
+  async load(module, { watch, options, sdk }, feed) {
     const servers = serversOf(module);
     this.config ??= { agent: {}, command: {}, ...(await this.link.own("GET", "/config")) };
     this.#providers = (await this.link.own("GET", "/config/providers")).providers;
-    const input = await newInput(this, await sdk(), watch);
+    const input = await newInput(this, await sdk(), watch, feed);
     const loaded = /** @type {{hooks: Wire, watch: Watch}[]} */ ([]);
     for (const server of servers) {
       const hooks = await watch.run("the plugin function", () => server(input, options));
@@ -201,8 +203,7 @@ export class Runtime {
         variant: asked.variant,
       };
       await this.#hooks("chat.message", input, { message, parts });
-      const stored = parts.map((/** @type {Wire} */ { id, messageID, sessionID, ...part }) => part);
-      return { agent: message.agent, text: textOf(parts), input: { ...body, parts: stored } };
+      return { agent: message.agent, ...(body ? { input: { ...body, parts } } : { text: textOf(parts) }) };
     },
 
     model: async (call) => {
@@ -260,7 +261,7 @@ export class Runtime {
         watch.remark("rejected", `tool ${name}`, problem);
         throw new Error(problem);
       }
-      return { output, title, metadata: { ...metadata, truncated: false }, error: "" };
+      return { output, title, metadata, error: "" };
     },
 
     "tool.after": async ({
@@ -274,7 +275,7 @@ export class Runtime {
       error,
     }) => {
       if (error) return;
-      const result = { title, output, attachments: undefined, metadata };
+      const result = { title, output, attachments: undefined, metadata: { truncated: false, ...metadata } };
       await this.#hooks("tool.execute.after", { tool, sessionID, callID, args: input }, result);
       return { title: result.title, output: result.output, metadata: result.metadata };
     },

@@ -1,4 +1,5 @@
 /** @import { Wire } from "../index.js" */
+/** @import { Feed } from "../feed.js" */
 /** @import { Plugin, Runtime } from "./runtime.js" */
 import { Subscription } from "./events.js";
 import { admitHook, contextFunctions } from "./members.js";
@@ -10,8 +11,9 @@ import { storageMembers } from "./storage.js";
  * @param {Runtime} runtime
  * @param {Plugin} plugin
  * @param {object} options
+ * @param {Feed} feed
  */
-export function newContext(runtime, plugin, options) {
+export function newContext(runtime, plugin, options, feed) {
   const { link, info } = runtime;
   const { version, directory } = info;
   const { watch } = plugin;
@@ -78,7 +80,7 @@ export function newContext(runtime, plugin, options) {
     storage: storageMembers(plugin.storage),
     tool: { ...transforms("tool"), list: async () => runtime.list("tool"), hook: hook("tool") },
     session: {
-      ...sessionMembers(link, watch),
+      ...sessionMembers(link, watch, feed),
       hook: hook("session"),
       command: (/** @type {Wire} */ { sessionID, name, text, delivery }) =>
         runtime.command(sessionID, name, text, delivery),

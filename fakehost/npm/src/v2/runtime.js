@@ -1,6 +1,7 @@
 /** @import { Call, ModelRequest, Wire } from "../index.js" */
 /** @import { Info } from "../control.js" */
 /** @import { Link } from "../link.js" */
+/** @import { Feed } from "../feed.js" */
 /** @import { Watch } from "../watch.js" */
 /** @import { Subscription } from "./events.js" */
 /** @import { Draft } from "./registry.js" */
@@ -51,8 +52,9 @@ export class Runtime {
    * Runs a module's `setup`, and returns what unloads it.
    * @param {Wire} module
    * @param {{watch: Watch, options?: object, storage: Map<string, unknown>}} loading
+   * @param {Feed} feed
    */
-  async load(module, { watch, options = {}, storage }) {
+  async load(module, { watch, options = {}, storage }, feed) {
     const definition = module.default;
     if (typeof definition?.id === "string" && typeof definition.effect === "function") {
       watch.refuse("a plugin's effect function");
@@ -69,7 +71,9 @@ export class Runtime {
     const plugin = { watch, storage, hooks: new Set(), transforms: new Set(), subscriptions: new Set() };
     this.#plugins.add(plugin);
     try {
-      const cleanup = await watch.run("setup", () => definition.setup(newContext(this, plugin, options)));
+      const cleanup = await watch.run("setup", () =>
+        definition.setup(newContext(this, plugin, options, feed)),
+      );
       if (cleanup === HUNG) throw watch.explained("setup did not return");
       if (typeof cleanup === "object" && cleanup !== null) {
         for (const key of Object.keys(cleanup)) {
@@ -253,8 +257,8 @@ export class Runtime {
       const watch = this.#authors.get(tool?.execute);
       if (!watch || tool.execute === scripted) return;
       if (!isDirect(tool)) {
-        const why = "lacks options.codemode: false, so the real host offers it only inside Code Mode";
-        watch.remark("not-modelled", `tool ${tool.id}`, why);
+        const why = "was called directly, though the real host offers it only inside Code Mode";
+        watch.remark("not-modelled", "a tool without codemode: false", why);
       }
       return execute(tool, watch, call, signal);
     },

@@ -1,5 +1,6 @@
 /** @import { Wire } from "../index.js" */
 /** @import { Answer, Link } from "../link.js" */
+/** @import { Feed } from "../feed.js" */
 /** @import { Watch } from "../watch.js" */
 import { faultHeader, query } from "../link.js";
 
@@ -33,8 +34,9 @@ export const hostError = (tag, message, fields) =>
  * The members of `ctx.session` that are a request to the fake. They meet the script's faults.
  * @param {Link} link
  * @param {Watch} watch
+ * @param {Feed} feed
  */
-export function sessionMembers(link, watch) {
+export function sessionMembers(link, watch, feed) {
   /** @param {string} name @param {string} route @param {Wire} input */
   async function call(name, route, input) {
     const member = `ctx.session.${name}`;
@@ -57,7 +59,7 @@ export function sessionMembers(link, watch) {
     const inQuery = method === "GET" || name === "interrupt";
     const target = path.replace("{}", encodeURIComponent(sessionID)) + (inQuery ? query(rest) : "");
     const sent = link.send(method, target, inQuery || method === "DELETE" ? undefined : rest);
-    if (name !== "wait") void watch.track(sent);
+    if (name !== "wait") feed.yieldTo(watch.track(sent));
     const answer = await sent;
     const { status, body } = answer;
 

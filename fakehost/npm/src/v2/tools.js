@@ -43,7 +43,8 @@ export function resultFields({ content, output, metadata }) {
  */
 export async function execute(tool, watch, call, signal) {
   const where = `tool ${tool.id}`;
-  const input = await validate(tool, call.input ?? {});
+  const { input, refusal } = await validate(tool, call.input ?? {});
+  if (refusal) return { error: refusal, metadata: { invalidInput: true } };
   const context = { ...callFields(call), progress: async () => {}, signal };
   const result = await watch.run(where, () => tool.execute(input, context), toolErrorKind);
   if (result === HUNG) throw new Error(`${where} did not return`);
@@ -77,10 +78,10 @@ async function validate(tool, input) {
     value: input,
     issues: missing.map((/** @type {string} */ key) => ({ path: [key], message: "Missing key" })),
   };
-  if (issues.length === 0) return value;
+  if (issues.length === 0) return { input: value };
   const lines = issues.map((/** @type {Wire} */ { path = [], message }) => `- ${path.join(".")}: ${message}`);
-  throw new Error(
+  const refusal =
     `Invalid arguments for tool "${tool.id}":\n${lines.join("\n")}\n\n` +
-      `Arguments provided:\n${JSON.stringify(input, null, 2)}\n\nUpdate the arguments and call the tool again.`,
-  );
+    `Arguments provided:\n${JSON.stringify(input, null, 2)}\n\nUpdate the arguments and call the tool again.`;
+  return { refusal };
 }
