@@ -43,7 +43,7 @@ verify: build $(NODE_MODULES) $(foreach v,$(RECORDED),$(call real,$(v))) ## Hold
 	$(FAKEHOST_BIN) verify --real $(call real,1.19.5)
 	$(FAKEHOST_BIN) check --real $(call real,2.2.5)
 	$(FAKEHOST_BIN) check --real $(call real,1.19.5)
-	go test -tags real -p 1 -timeout 30m -run Real ./...
+	go test -tags real -p 1 -timeout 30m ./steps/realhost ./steps/verify ./fakehost/npm
 
 mutants: ## Show that the specification catches each broken subject
 	go run ./mutants
