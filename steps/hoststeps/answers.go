@@ -20,6 +20,10 @@ func answerSteps() []steps.Step {
 			Doc: "As above, for a success, and inside v2's data wrapper."},
 		{Pattern: `the result includes {text}`, Run: judgeMember,
 			Doc: "As above, for some item of a list."},
+		{Pattern: `the result (mentions|does not mention) {string}`, Run: judgeMention,
+			Doc: "Searches the whole of a successful answer."},
+		{Pattern: `the host accepts it`, Run: func(w *steps.World) error { _, err := clientOf(w).result(); return err },
+			Doc: "The last answer is any success."},
 		{Pattern: `the result lists (nothing|".*")`, Run: judgeList,
 			Doc: "Names each item of a list, in order: a session by its title, a message or an inbox item by its text or else its type."},
 		{Pattern: `the answer's header {word} is {string}`, Run: judgeHeader,
@@ -62,6 +66,17 @@ func judgeMember(w *steps.World, written string) error {
 	}
 	if !slices.ContainsFunc(objects(result), func(item object) bool { return judgeWritten("", item, written) == nil }) {
 		return steps.Mismatch("the result", "a list with "+written, asJSON(result))
+	}
+	return nil
+}
+
+func judgeMention(w *steps.World, verb, text string) error {
+	result, err := clientOf(w).result()
+	if err != nil {
+		return err
+	}
+	if got := asJSON(result); strings.Contains(got, text) != (verb == "mentions") {
+		return steps.Mismatch("the result", fmt.Sprintf("one that %s %q", verb, text), got)
 	}
 	return nil
 }

@@ -35,31 +35,32 @@ func (l *listener) snapshot() stream {
 	return l.stream
 }
 
-func (l *listener) update(change func(*stream)) {
+func (l *listener) publish(s stream) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	change(&l.stream)
+	l.stream = s
 	close(l.changed)
 	l.changed = make(chan struct{})
 }
 
+// read publishes together what arrived together, such as v2's greeting and its first heartbeat.
 func (l *listener) read(body io.ReadCloser) {
-	defer l.update(func(s *stream) { s.ended = true })
 	defer body.Close()
-	for lines := bufio.NewReader(body); ; {
+	lines := bufio.NewReader(body)
+	for s := (stream{}); !s.ended; {
 		line, err := lines.ReadString('\n')
-		if err != nil {
-			return
-		}
 		var event trace.Event
 		data, isData := strings.CutPrefix(line, "data: ")
-		if isData && json.Unmarshal([]byte(data), &event) != nil {
-			return
+		switch {
+		case err != nil, isData && json.Unmarshal([]byte(data), &event) != nil:
+			s.ended = true
+		case strings.HasPrefix(line, ":"), event.Type() == "server.heartbeat":
+			s.heartbeats++
+		case isData:
+			s.events = append(s.events, event)
 		}
-		if strings.HasPrefix(line, ":") || event.Type() == "server.heartbeat" {
-			l.update(func(s *stream) { s.heartbeats++ })
-		} else if isData {
-			l.update(func(s *stream) { s.events = append(s.events, event) })
+		if s.ended || lines.Buffered() == 0 {
+			l.publish(s)
 		}
 	}
 }

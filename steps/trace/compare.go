@@ -13,9 +13,12 @@ import (
 type Difference struct {
 	// Where is an answer or an event, and Field the path inside it, or empty for all of it.
 	Where, Field string
-	// Real and Fake are short renderings of the two values, or "nothing".
+	// Real and Fake are short renderings of the two values, or Nothing.
 	Real, Fake string
 }
+
+// Nothing is a difference's side that lacks the answer, event or field.
+const Nothing = "nothing"
 
 func (d Difference) String() string {
 	where := d.Where
@@ -85,10 +88,10 @@ func compareItems(kind string, onReal, onFake []item) (differences []Difference)
 			differences = append(differences, compareValues(where+" ("+onReal[r].label+")", "", onReal[r].fields, onFake[f].fields)...)
 			r, f = r+1, f+1
 		case f == len(onFake) || r < len(onReal) && common[r+1][f] >= common[r][f+1]:
-			differences = append(differences, Difference{Where: where, Real: render(onReal[r].label), Fake: render(absent{})})
+			differences = append(differences, Difference{Where: where, Real: render(onReal[r].label), Fake: Nothing})
 			r++
 		default:
-			differences = append(differences, Difference{Where: where, Real: render(absent{}), Fake: render(onFake[f].label)})
+			differences = append(differences, Difference{Where: where, Real: Nothing, Fake: render(onFake[f].label)})
 			f++
 		}
 	}
@@ -143,7 +146,7 @@ func unionOfKeys[V any](a, b map[string]V) []string {
 // render is one line of JSON, cut to a readable length.
 func render(value any) string {
 	if value == (absent{}) {
-		return "nothing"
+		return Nothing
 	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)

@@ -81,7 +81,15 @@ func (s *schema) problem(route catalog.Route, e trace.Exchange) string {
 
 func offendingFields(invalid *jsonschema.ValidationError) (fields []string) {
 	if len(invalid.Causes) == 0 {
-		return []string{strings.Join(append([]string{"body"}, invalid.InstanceLocation...), ".")}
+		field := "body"
+		for _, key := range invalid.InstanceLocation {
+			if _, err := strconv.Atoi(key); err == nil {
+				field += "[]"
+			} else {
+				field += "." + key
+			}
+		}
+		return []string{field}
 	}
 	for _, cause := range invalid.Causes {
 		fields = append(fields, offendingFields(cause)...)

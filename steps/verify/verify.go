@@ -19,7 +19,7 @@ import (
 )
 
 // realPatience allows for a real host on a busy machine.
-const realPatience = 6 * time.Second
+const realPatience = 20 * time.Second
 
 // Scenarios lists the host scenarios that a real binary of that version can play. Ids narrow them,
 // as in gate.Selection.
@@ -124,7 +124,10 @@ func (v *Verifier) Verify(ctx context.Context, scenario *features.Scenario) (r R
 	if r.Fake, err = OnFake(ctx, scenario, v.version); err != nil {
 		return r, err
 	}
-	r.Differences = trace.Compare(r.Real.Trace, r.Fake.Trace)
+	// What a host never got to is no news beside its failure.
+	r.Differences = slices.DeleteFunc(trace.Compare(r.Real.Trace, r.Fake.Trace), func(d trace.Difference) bool {
+		return d.Field == "" && (r.Real.Failure != nil && d.Real == trace.Nothing || r.Fake.Failure != nil && d.Fake == trace.Nothing)
+	})
 
 	realChecked, realBreaches := v.schema.breaches(r.Real.exchanges)
 	fakeChecked, fakeBreaches := v.schema.breaches(r.Fake.exchanges)
