@@ -4,12 +4,13 @@ import (
 	"github.com/hostconform/hostconform/features"
 	"github.com/hostconform/hostconform/steps"
 	"github.com/hostconform/hostconform/steps/hoststeps"
+	"github.com/hostconform/hostconform/steps/joinsteps"
 	"github.com/hostconform/hostconform/steps/observersteps"
 )
 
 // SubjectVocabularies returns the steps that scenarios about a subject have beside the common ones.
 func SubjectVocabularies() []steps.Vocabulary {
-	return []steps.Vocabulary{observersteps.Vocabulary()}
+	return []steps.Vocabulary{joinsteps.Vocabulary(), observersteps.Vocabulary()}
 }
 
 // HostVocabularies returns the steps that @host scenarios have beside the common ones.

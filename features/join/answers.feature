@@ -1,0 +1,130 @@
+@wording
+Feature: Whole answers
+  Golden files pin whole answers. In them, {*} stands for a time or the detail of an error.
+
+  @WORDING-6
+  Rule: A row says on what evidence it rests
+    An event, an injection, the host's answer and a presumption are each printed as what they are.
+
+    @as:1.19.5 @as:2.1.2 @as:2.2.5
+    Scenario Outline: Running, finished, failed and rebuilt, in <language>
+      Given the language is "<language>"
+      And a registered child "slow" is working
+      And a registered child "done" has finished
+      And a registered child "broken" is working, and will fail with "No quota"
+      And "broken" fails
+      And a child "old" of "lead" with the agent tester, titled "tm:tester:Old"
+      And "old" is prompted "Test it."
+      And a session "stuck" under "lead" titled "tm:tester:Stuck"
+      And the hook join.ledger is run with {"sessionID": "{{lead}}", "items": [{"content": "Ship it", "status": "pending"}]}
+      When the lead collects "slow, done, broken, old, stuck"
+      Then the answer reads as in "join/<language>/rows.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
+    Scenario Outline: Presumed, in <language>
+      Given the language is "<language>"
+      And the seams "session.active, session.list, session.todo" are off
+      And a registered child "parser" is working, and its model does:
+        """
+        - {say: Let me read it., tool: {name: read, input: {path: a.go, filePath: a.go}, error: No such file}}
+        - hold: parser
+        """
+      And "lead" is prompted "Anything else?"
+      When the lead collects its children
+      Then the answer reads as in "join/<language>/presumed.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
+    @fake
+    Scenario Outline: Injected, with and without a report, in <language>
+      Given the language is "<language>"
+      And the seams "event.subscribe, session.todo" are off
+      And a registered child "parser" has finished
+      And a child "mute" of "lead" with the agent tester, titled "Mute"
+      And "mute" is registered
+      And the host has lost the transcript of "parser"
+      And the hook join.settle is run with {"sessionID": "{{parser}}", "state": "completed"}
+      And the hook join.settle is run with {"sessionID": "{{mute}}", "state": "completed"}
+      When the lead collects its children
+      Then the answer reads as in "join/<language>/injected.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
+  @WORDING-7
+  Rule: An answer with nothing to show says why
+    A refusal, an empty tree and a rejected id each call for another next step.
+
+    Scenario Outline: Refused, invalid, empty and rejected, in <language>
+      Given the language is "<language>"
+      And the seam "session.todo" is off
+      When the lead's session calls tm_join as the agent "tester", with {}
+      Then the answer reads as in "join/<language>/refused.golden"
+      When the lead calls tm_join with {"unsend": "msg_1"}
+      Then the answer reads as in "join/<language>/invalid.golden"
+      When the lead collects its children
+      Then the answer reads as in "join/<language>/none.golden"
+      When a child "nested" of "lead" with the agent team, titled "Lead again"
+      And the lead collects "lead, nested"
+      Then the answer reads as in "join/<language>/rejected.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
+  @WORDING-8
+  Rule: An answer says what was cut short, and how to get the rest
+    That goes for a wait, a list and a long reply.
+
+    Scenario Outline: A second fruitless wait, in <language>
+      Given the language is "<language>"
+      And the limit "repeatWaitMs" is 1s
+      And a registered child "slow" is working
+      And the hook join.ledger is run with {"sessionID": "{{lead}}", "items": []}
+      And the lead collects its children, within 1s
+      When the lead collects its children, within 1m
+      Then the answer reads as in "join/<language>/waited.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
+    @v2
+    Scenario Outline: An inbox, in <language>
+      Given the language is "<language>"
+      And a registered child "slow" is working
+      And the user has sent "slow" the line "Hurry."
+      When the lead looks into the inbox of "slow"
+      Then the answer reads as in "join/<language>/unread.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
+    @as:1.19.5 @as:2.1.2 @as:2.2.5
+    Scenario Outline: A long reply, in <language>
+      Given the language is "<language>"
+      And the seam "session.todo" is off
+      And a registered child "parser" has finished a long report, made of "Fine. "
+      When the lead collects its children
+      Then the reply of "parser" is a preview and a handle
+      And the answer reads as in "join/<language>/offloaded.golden"
+      When "lead" calls the tool tm_fetch with {"handle": "{{handle}}", "limit": 8}
+      Then the answer reads as in "join/<language>/page.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
