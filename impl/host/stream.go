@@ -17,7 +17,8 @@ const (
 	// before it counts as half open. It is wall time, so that a clock that jumps ahead of the
 	// heartbeats does not cut a sound stream.
 	silenceLimit = 45 * time.Second
-	// A stream that brought nothing is reopened after a pause that doubles between these bounds.
+	// A stream that had been working is reopened at once. One that keeps ending is reopened after a
+	// pause that doubles between these bounds.
 	minReconnectPause = time.Second
 	maxReconnectPause = 30 * time.Second
 )
@@ -64,12 +65,13 @@ func (s *Subscription) run(ctx context.Context) {
 	defer close(s.done)
 	clock := s.client.Clock()
 	var pause time.Duration
+	var hurried time.Time // when the stream was last reopened at once
 	for first := true; ; first = false {
 		frames := s.connect(ctx, first)
 		s.markTried()
 		pause = min(max(2*pause, minReconnectPause), maxReconnectPause)
-		if frames > 1 {
-			pause = 0
+		if now := clock.Now(); frames > 1 && now.Sub(hurried) >= minReconnectPause {
+			pause, hurried = 0, now
 		}
 		if clock.Sleep(ctx, clock.Now().Add(pause), nil) != nil {
 			return

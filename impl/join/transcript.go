@@ -36,8 +36,13 @@ func (j *Joiner) read(ctx context.Context, sessionID string, enough func(*transc
 	return t
 }
 
+// readChild also goes on to the whole transcript where the context does not say whether its reply
+// was finished, as on 2.0.x: there a run that a restart cut would look like one that ended.
 func (j *Joiner) readChild(ctx context.Context, sessionID string) *transcript {
-	return j.read(ctx, sessionID, func(t *transcript) bool { return t.reply().Text != "" })
+	return j.read(ctx, sessionID, func(t *transcript) bool {
+		reply := t.reply()
+		return reply.Text != "" && reply.Progress != host.Unrecorded
+	})
 }
 
 func (t *transcript) has(messageID string) bool {
