@@ -8,11 +8,13 @@ RECORDED    := 2.2.5 2.1.2 1.19.5
 CACHE := $(CURDIR)/.cache
 export FAKEHOST_BIN := $(CACHE)/bin/fakehost
 export FAKEHOST_REAL_DIR ?= $(CACHE)/real
+export FAKEHOST_PLUGINS_DIR ?= $(CACHE)/plugins
+PLUGINS := $(FAKEHOST_PLUGINS_DIR)/node_modules/.package-lock.json
 real = $(FAKEHOST_REAL_DIR)/$(1)/package/bin/opencode
 LINTER := $(CACHE)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: help build test test-go test-js test-browser lint verify mutants fuzz bench dist clean
+.PHONY: help build test test-go test-js test-browser test-packed lint verify mutants fuzz bench dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,7 +25,7 @@ build: ## Build .cache/bin/fakehost
 test: test-go test-js ## Run the tests that need only Go, a C compiler for -race, and Node 20+
 
 test-go: $(NODE_MODULES) ## Run the Go tests, under the race detector
-	go test -race -timeout 30m ./...
+	go test -race -tags node -timeout 30m ./...
 
 test-js: build $(NODE_MODULES) ## Run the JavaScript tests
 	npm test
@@ -31,13 +33,17 @@ test-js: build $(NODE_MODULES) ## Run the JavaScript tests
 test-browser: build $(NODE_MODULES) ## Open the HTML pages in Chromium ($CHROMIUM, or the one on PATH)
 	npm run test:browser
 
+test-packed: PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
+test-packed: dist $(NODE_MODULES) ## Install the npm tarball afresh, and run the example plugin's tests on Node and Bun
+	node --test fakehost/npm/release/packed.js
+
 lint: $(LINTER) $(NODE_MODULES) ## Lint all Go and JavaScript, and check the types
 	go mod tidy -diff
 	$(LINTER) run --build-tags real ./...
 	npm run lint
 	npm run typecheck
 
-verify: build $(NODE_MODULES) $(foreach v,$(RECORDED),$(call real,$(v))) ## Hold the fake, the reference and the kit to the real binaries (Linux x64)
+verify: build $(NODE_MODULES) $(PLUGINS) $(foreach v,$(RECORDED),$(call real,$(v))) ## Hold the fake, the reference and the kit to the real binaries (Linux x64)
 	$(FAKEHOST_BIN) verify --real $(call real,2.2.5)
 	$(FAKEHOST_BIN) verify --real $(call real,2.1.2)
 	$(FAKEHOST_BIN) verify --real $(call real,1.19.5)
@@ -65,6 +71,12 @@ clean: ## Remove what the other targets built and fetched
 
 $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund
+
+# Third-party code: it is installed with no scripts, and runs only in a test that has left the network.
+$(PLUGINS): $(wildcard fakehost/npm/published/package*.json)
+	mkdir -p $(FAKEHOST_PLUGINS_DIR)
+	cp $^ $(FAKEHOST_PLUGINS_DIR)
+	cd $(FAKEHOST_PLUGINS_DIR) && npm ci --ignore-scripts --no-audit --no-fund
 
 $(LINTER):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -1,3 +1,5 @@
+//go:build node || real
+
 package npm_test
 
 import (

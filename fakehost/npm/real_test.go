@@ -36,9 +36,9 @@ func TestProbeOnReal(t *testing.T) {
 	})
 }
 
-// TestPublishedPlugins runs third-party code, so it needs this package's TestMain, which leaves only
+// TestRealPublishedPlugins runs third-party code, so it needs this package's TestMain, which leaves only
 // loopback. $FAKEHOST_PLUGINS_DIR is a folder in which published/package.json has been installed.
-func TestPublishedPlugins(t *testing.T) {
+func TestRealPublishedPlugins(t *testing.T) {
 	plugins := os.Getenv("FAKEHOST_PLUGINS_DIR")
 	require.NotEmpty(t, plugins, "set FAKEHOST_PLUGINS_DIR, or run make verify")
 	node := exec.CommandContext(t.Context(), "node", "--test", "--test-reporter=spec", filepath.Join("published", "plugins.js"))

@@ -10,11 +10,13 @@ const (
 	PointModel = "model"
 	// PointText comes when a step's text is whole. Text takes effect.
 	PointText = "text"
-	// PointToolBefore comes before a tool runs. The tool gets the changed Input, while the
-	// transcript keeps the model's. An Error fails the call, and the other two points are left out.
+	// PointToolBefore comes before a tool runs. The call goes on with the changed Tool and Input; the
+	// transcript keeps the model's, except for the Input on v1. An Error fails the call, and the other
+	// two points are left out.
 	PointToolBefore = "tool.before"
 	// PointTool runs the tool. Output and Error arrive as the script has them. They take effect,
-	// as do Title and Metadata.
+	// as do Title and Metadata. With Metadata["invalidInput"] true, an Error is the host's refusal of
+	// the input rather than a throw.
 	PointTool = "tool"
 	// PointToolAfter comes before a tool's result is stored, and may change it likewise.
 	PointToolAfter = "tool.after"

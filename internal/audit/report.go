@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/steps/gate/report"
 )
 
 // maxCell bounds, in characters, each piece of a plugin's text in the report.
@@ -68,7 +69,7 @@ func (r Report) Write(w io.Writer) error {
 			name += " (reported)"
 		}
 		if result.Played == 0 {
-			played = "but no scene could be played"
+			played = "but no scene was played to its end"
 		}
 		fmt.Fprintf(out, "%s:\t%s, %s\n", name, countOf(result.findings()), played)
 	}
@@ -128,16 +129,8 @@ func shortPath(path string) string {
 
 // cell keeps a plugin's text to one bounded line that a terminal shows as text.
 func cell(text string) string {
-	var b strings.Builder
-	for i, r := range []rune(text) {
-		switch {
-		case i == maxCell:
-			return b.String() + "…"
-		case strconv.IsPrint(r):
-			b.WriteRune(r)
-		default:
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
+	if runes := []rune(text); len(runes) > maxCell {
+		text = string(runes[:maxCell]) + "…"
 	}
-	return b.String()
+	return strings.Join(strings.Fields(report.Visible(text)), " ")
 }

@@ -21,6 +21,8 @@ type Rules struct {
 	// EagerSteps stores a step before the model is asked and completes it even if an interrupt
 	// comes between retries. A compaction is then a step like any other.
 	EagerSteps bool
+	// StoresChangedInput puts a tool's input into the transcript as a hook left it.
+	StoresChangedInput bool
 	// InterruptStopsBackground lets an interrupt reach the session's background children.
 	InterruptStopsBackground bool
 	// RemoveInterrupts interrupts a running session before it is removed. Without it, the run is

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/hostconform/hostconform/fakehost/script"
+import (
+	"cmp"
+
+	"github.com/hostconform/hostconform/fakehost/script"
+)
 
 // callTool ends the model's answer with a tool call, runs the tool, and ends the step.
 func (r *run) callTool(c cue) {
@@ -14,15 +18,22 @@ func (r *run) callTool(c cue) {
 	r.message.Call.Delegation = delegates
 	r.emit(ToolCalled)
 	r.endAnswer(func() {
-		r.intercept(r.toolCall(script.PointToolBefore, r.message.Call.Input, Result{}), func(before script.Call) {
-			after := func(result Result) { r.passResult(script.PointToolAfter, before.Input, result, r.endTool) }
+		r.intercept(r.toolCall(script.PointToolBefore, tool.Name, r.message.Call.Input, Result{}), func(before script.Call) {
+			if e.config.Rules.StoresChangedInput && before.Input != nil {
+				r.message.Call.Input = before.Input
+			}
+			name := cmp.Or(before.Tool, tool.Name)
+			pass := func(point string, result Result, then func(Result)) {
+				r.passResult(r.toolCall(point, name, before.Input, result), result, then)
+			}
+			after := func(result Result) { pass(script.PointToolAfter, result, r.endTool) }
 			switch {
 			case before.Error != "":
 				r.endTool(Result{Error: e.newError(ByOther, before.Error)})
-			case delegates:
+			case delegates && name == tool.Name:
 				r.delegate(e.config.Rules.Subagents.Parse(before.Input), c.childID, after)
 			default:
-				r.passResult(script.PointTool, before.Input, e.scriptedResult(*tool), after)
+				pass(script.PointTool, e.scriptedResult(*tool), after)
 			}
 		})
 	})
@@ -43,9 +54,9 @@ func (e *Engine) scriptedResult(tool script.Tool) Result {
 	return Result{Output: tool.Output}
 }
 
-func (r *run) toolCall(point string, input Object, result Result) script.Call {
+func (r *run) toolCall(point, tool string, input Object, result Result) script.Call {
 	call := r.call(point)
-	call.CallID, call.Tool, call.Input = r.message.Call.ID, r.message.Call.Name, input
+	call.CallID, call.Tool, call.Input = r.message.Call.ID, tool, input
 	call.Title, call.Output, call.Metadata = result.Title, result.Output, result.Metadata
 	if result.Error != nil {
 		call.Error = result.Error.Message
@@ -54,8 +65,7 @@ func (r *run) toolCall(point string, input Object, result Result) script.Call {
 }
 
 // passResult shows a tool's result to the test's code, and goes on with what comes back.
-func (r *run) passResult(point string, input Object, result Result, then func(Result)) {
-	call := r.toolCall(point, input, result)
+func (r *run) passResult(call script.Call, result Result, then func(Result)) {
 	r.intercept(call, func(answer script.Call) {
 		result.Title, result.Output, result.Metadata = answer.Title, answer.Output, answer.Metadata
 		switch answer.Error {
@@ -63,7 +73,11 @@ func (r *run) passResult(point string, input Object, result Result, then func(Re
 		case "":
 			result.Error = nil
 		default:
-			result.Error = r.engine.newError(ByOther, answer.Error)
+			cause := ByOther
+			if answer.Metadata["invalidInput"] == true {
+				cause, result.Metadata = ByTool, nil
+			}
+			result.Error = r.engine.newError(cause, answer.Error)
 		}
 		then(result)
 	})

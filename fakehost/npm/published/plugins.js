@@ -1,4 +1,4 @@
-// Runs two published plugins, unmodified. TestPublishedPlugins starts this file with a scratch HOME,
+// Runs two published plugins, unmodified. TestRealPublishedPlugins starts this file with a scratch HOME,
 // where only loopback exists.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -44,7 +44,7 @@ for (const as of ["2.2.5", "1.19.5"]) {
         ["plugin", installed(name), "--as", as],
         { encoding: "utf8" },
       );
-      assert.match(stdout + stderr, /: +0 findings, in 2\d scenes/);
+      assert.match(stdout + stderr, /: +0 findings, in \d\d scenes/);
     });
   }
 

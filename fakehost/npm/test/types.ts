@@ -6,7 +6,7 @@ await using v2 = await startFakeHost({
   script: { replies: [{ steps: [{ delay: "1s" }] }] },
 });
 await v2.client.session.prompt({ sessionID: (await v2.turn("go")).sessionID, text: "again" });
-await v2.loadPlugin(import("../../../examples/plugin/plugin.js"));
+await v2.loadPlugin({ id: "typed", setup() {} });
 
 await using v1 = await startFakeHost({ as: "1.19.5" });
 await v1.client.session.promptAsync({ path: { id: "ses_1" }, body: { parts: [] } });

@@ -23,6 +23,7 @@ func New(host *dialect.Host) *Dialect { return &Dialect{host} }
 // Rules implements dialect.Dialect.
 func (d *Dialect) Rules() engine.Rules {
 	return engine.Rules{
+		StoresChangedInput:       true,
 		EagerSteps:               true,
 		InterruptStopsBackground: true,
 		MaxRetries:               5,

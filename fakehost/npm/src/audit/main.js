@@ -6,7 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { FakeHost } from "../host.js";
 import { HUNG, isBug, isFinding, messageOf, Watch } from "../watch.js";
-import { ownToolsScene, scenes } from "./scenes.js";
+import { madeUpCall, scenes } from "./scenes.js";
 
 /**
  * @typedef {object} Job
@@ -19,7 +19,7 @@ import { ownToolsScene, scenes } from "./scenes.js";
  */
 
 /** A scene takes at most a few model requests. This many mean that the plugin prompts without end. */
-const runaway = 100;
+const runaway = 60;
 
 /** @type {Job} */
 const job = JSON.parse(process.argv[2]);
@@ -35,7 +35,9 @@ const watch = new Watch(job.timeout, {
   enter: (where) => void tell({ entered: where }),
   remark(remark, error) {
     const told =
-      scene === ownToolsScene && followsFromInput(remark, error) ? { ...remark, kind: "tool-error" } : remark;
+      scene.startsWith(madeUpCall) && followsFromInput(remark, error)
+        ? { ...remark, kind: "tool-error" }
+        : remark;
     void tell({ remark: { ...told, finding: isFinding(/** @type {Remark} */ (told)) } });
   },
 });
@@ -68,7 +70,7 @@ async function comesToRest(host, play) {
     })
     .then(() => host.settled());
   while (!(await Promise.race([played.then(() => true), setTimeout(20, false)]))) {
-    if (scene !== ownToolsScene && host.modelRequests.length - before > runaway) {
+    if (host.modelRequests.length - before > runaway) {
       watch.remark(
         "hang",
         "the session",
@@ -95,7 +97,7 @@ async function audit() {
     .catch(() => HUNG);
   const plugin = module !== HUNG && (await host.loadWatched(module, watch).catch(() => {}));
   if (!plugin) return;
-  for (const [name, play] of scenes(job.quirks)) {
+  for (const [name, play] of Object.entries(scenes(job.quirks, await host.pluginTools()))) {
     scene = name;
     if (!(await comesToRest(host, play))) return;
     await tell({ played: true });

@@ -2,8 +2,8 @@
 
 /** @typedef {(host: FakeHost) => Promise<unknown>} Scene */
 
-/** The scene whose tool inputs are made up, so that a refusal proves nothing against the plugin. */
-export const ownToolsScene = "calls of its own tools";
+/** Begins the name of a scene that calls one of the plugin's tools, with a made-up input. */
+export const madeUpCall = "a call of ";
 
 const subagent = {
   agent: "general",
@@ -125,20 +125,20 @@ function under(quirk) {
 /**
  * Everything that `fakehost plugin` plays, by name and in order.
  * @param {Quirk[]} quirks those of this version
- * @returns {[string, Scene][]}
+ * @param {Record<string, Wire>} tools the input schemas of the plugin's tools
+ * @returns {Record<string, Scene>}
  */
-export function scenes(quirks) {
+export function scenes(quirks, tools) {
   // A plugin gets its events inside the host's process, where the stream's quirks do not reach.
   const felt = quirks.filter((quirk) => !quirk.startsWith("stream-"));
-  /** @type {Scene} */
-  const ownTools = async (host) => {
-    for (const [name, schema] of Object.entries(await host.pluginTools())) {
-      await turn([{ tool: { name, input: sample({ ...schema, type: "object" }) } }])(host);
-    }
+  return {
+    ...standard,
+    ...Object.fromEntries(felt.map((quirk) => [`quirk ${quirk}`, under(quirk)])),
+    ...Object.fromEntries(
+      Object.entries(tools).map(([name, schema]) => [
+        madeUpCall + name,
+        turn([{ tool: { name, input: sample({ ...schema, type: "object" }) } }]),
+      ]),
+    ),
   };
-  return [
-    ...Object.entries(standard),
-    ...felt.map((quirk) => /** @type {[string, Scene]} */ ([`quirk ${quirk}`, under(quirk)])),
-    [ownToolsScene, ownTools],
-  ];
 }

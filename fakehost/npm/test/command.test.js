@@ -1,0 +1,216 @@
+// `fakehost plugin`, from the binary.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, mkdtemp, readdir, rm, symlink, writeFile } from "node:fs/promises";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { describe, test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+/** A new folder with these files. */
+async function folder(t, files) {
+  const dir = await mkdtemp(join(tmpdir(), "hostconform-test-"));
+  t.after(() => rm(dir, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) {
+    await mkdir(dirname(join(dir, name)), { recursive: true });
+    await writeFile(join(dir, name), content);
+  }
+  return dir;
+}
+
+/** Runs the command in a folder that is also its HOME. The output has single spaces. */
+function fakehost(cwd, ...args) {
+  const env = { PATH: process.env.PATH, HOME: cwd, A_TOKEN: "secret" };
+  return new Promise((resolve) => {
+    execFile(
+      process.env.FAKEHOST_BIN,
+      ["plugin", "--runtime", process.execPath, ...args],
+      { cwd, env },
+      (error, stdout, stderr) =>
+        resolve({ code: error?.code ?? 0, output: (stdout + stderr).replace(/ +/g, " ") }),
+    );
+  });
+}
+
+const audit = async (t, source, ...args) => fakehost(await folder(t, { "p.js": source }), "p.js", ...args);
+const v2 = (body) => `export default { id: "p", async setup(ctx) {\n${body}\n} }`;
+
+function assertReport({ code, output }, wantCode, ...patterns) {
+  for (const pattern of patterns) assert.match(output, pattern);
+  assert.equal(code, wantCode, output);
+}
+
+describe("fakehost plugin", { concurrency: 2 }, () => {
+  test("finds nothing in the example, on any version", async () => {
+    const { code, output } = await fakehost(
+      fileURLToPath(new URL("../../../examples", import.meta.url)),
+      "plugin",
+      "--as",
+      "all",
+    );
+    assertReport(
+      { code, output },
+      0,
+      /^plugin, run on node .*\n\n(.*: 0 findings, in 2\d scenes\n){5}$/,
+      /2\.0\.18 \(reported\)/,
+    );
+  });
+
+  test("reports each kind of mistake on v2, with its versions and line", async (t) => {
+    const source = v2(`await ctx.session.hook("experimental.idle", () => {});
+      await ctx.session.hook("prompt", ({ sessionID }) => ctx.session.get({ path: { id: sessionID } }).catch(() => {}));
+      await ctx.tool.hook("execute.after", ({ result }) => { result.content });
+      await ctx.tool.transform((tools) => tools.add({ name: "unread", input: { type: "object" }, execute: () => ctx.session.inbox.list() }));
+      Promise.reject(new Error("nobody waits"));`);
+    assertReport(
+      await audit(t, source, "--as", "2.2.5,2.1.2"),
+      1,
+      /^2\.1\.2 never-called ctx\.session\.hook\("experimental\.idle"\) .*\(p\.js:2\)$/m,
+      /^2\.2\.5,2\.1\.2 rejected ctx\.session\.get two turns SchemaError: Missing key.*\(p\.js:3\)$/m,
+      /^2\.2\.5,2\.1\.2 throws ctx\.tool\.hook\("execute\.after"\) tool calls TypeError.*\(p\.js:4\)$/m,
+      /^2\.2\.5,2\.1\.2 missing ctx\.session\.inbox a call of unread .*\(p\.js:5\)$/m,
+      /^2\.2\.5,2\.1\.2 unhandled a promise .*nobody waits \(p\.js:6\)$/m,
+    );
+  });
+
+  test("reports a session.idle hook, and a bug that only a quirk brings out", async (t) => {
+    const sdk = fileURLToPath(new URL("../../../node_modules", import.meta.url));
+    const dir = await folder(t, {
+      "p.js": `export const Plugin = async ({ client }) => ({
+        "session.idle": async () => {},
+        async event({ event }) {
+          if (event.type !== "session.created" || event.properties.info.parentID) return;
+          const { error } = await client.session.todo({ path: { id: "ses_none" } });
+          if (error.name !== "NotFoundError") throw new Error("an error that I cannot read");
+        },
+      });`,
+    });
+    await symlink(sdk, join(dir, "node_modules"));
+    assertReport(
+      await fakehost(dir, "p.js", "--as", "1.19.5"),
+      1,
+      /^1\.19\.5 never-called hook "session\.idle" loading .*use the event hook/m,
+      /^1\.19\.5 rejected GET \/session\/ses_…\/todo two turns 404/m,
+      /^1\.19\.5 throws hook "event" quirk nested-errors Error: an error that I cannot read/m,
+    );
+  });
+
+  test("keeps apart what is not the plugin's fault, and keeps the user's HOME and secrets from it", async (t) => {
+    const source =
+      v2(`(await import("node:fs")).writeFileSync((await import("node:os")).homedir() + "/litter", "");
+      if (process.env.A_TOKEN) throw new Error("a secret");
+      console.log("x".repeat(3e6));
+      await ctx.vcs.get().catch(() => {});
+      if (ctx.session.inbox) throw new Error("an inbox");
+      const input = { type: "object", properties: { id: { type: "string" } }, required: ["id"] };
+      await ctx.tool.transform((tools) => tools.add({ name: "peek", input, execute: ({ id }) => ctx.session.get({ sessionID: id }) }));`);
+    const dir = await folder(t, { "p.js": source });
+    assertReport(
+      await fakehost(dir, "p.js"),
+      0,
+      /^p\.js, run on .*\n\nNot the plugin's fault\n/,
+      /not-modelled ctx\.vcs\.get/,
+      /absent ctx\.session\.inbox/,
+      /tool-error ctx\.session\.get/,
+      /2\.2\.5: 0 findings, in 2\d scenes/,
+    );
+    assert.ok(!(await readdir(dir)).includes("litter"));
+  });
+
+  const onIdle = (action) =>
+    v2(
+      `(async () => { for await (const { data } of ctx.event.subscribe({ types: ["session.execution.succeeded"] })) ${action} })()`,
+    );
+  for (const [what, source, finding] of [
+    [
+      "a setup that never returns",
+      v2("await new Promise(() => {})"),
+      /hang setup loading did not return within 1000 ms/,
+    ],
+    ["an import that never ends", "await new Promise(() => {})", /hang the module/],
+    [
+      "a busy loop",
+      v2('await ctx.session.hook("prompt", () => { for (;;); })'),
+      /hang in or after ctx\.session\.hook\("prompt"\) two turns blocked/,
+    ],
+    [
+      "prompts without end",
+      onIdle('await ctx.session.prompt({ ...data, text: "more" })'),
+      /hang .* two turns .*never came to rest/,
+    ],
+    [
+      "an exit",
+      onIdle("process.exit(0)"),
+      /throws in or after the loop .* ended the host's process \(exit status 0\)/,
+    ],
+    ["a syntax error", "export default {", /load the module loading SyntaxError.*\n\n.*no scene was played/],
+    [
+      "a v1 plugin on v2",
+      "export const Plugin = async () => ({})",
+      /load the module .*must export a default definition/,
+    ],
+    [
+      "hostile text, as text",
+      v2(`throw new Error("\\x1b[2J\\n2.2.5: 0 findings\\u202e" + "x".repeat(1e5))`),
+      /Error: \\x1b\[2J 2\.2\.5: 0 findings\\u202ex+… /,
+    ],
+  ]) {
+    test(`reports ${what}`, async (t) =>
+      assertReport(await audit(t, source, "--timeout", "1s"), 1, finding, /^2\.2\.5: 1 finding/m));
+  }
+
+  test("does not blame a plugin for needing Bun", async (t) => {
+    assertReport(
+      await audit(t, v2("Bun.file('x')")),
+      0,
+      /not-modelled setup loading needs Bun/,
+      /no scene was played/,
+    );
+  });
+
+  test("ends what the plugin started", async (t) => {
+    const server = createServer().listen(0, "127.0.0.1");
+    t.after(() => server.close());
+    await once(server, "listening");
+    const closed = once(server, "connection").then(([socket]) => once(socket.resume(), "close"));
+    const child = `require("net").connect(${server.address().port}, "127.0.0.1", () => console.log())`;
+    const source =
+      v2(`const { stdout } = (await import("node:child_process")).spawn(process.execPath, ["-e", ${JSON.stringify(child)}]);
+      await new Promise((connected) => stdout.on("data", connected));
+      throw new Error("enough");`);
+    assertReport(await audit(t, source), 1, /enough/);
+    await closed;
+  });
+
+  test("loads an installed package by its server export", async (t) => {
+    const dir = await folder(t, {
+      "node_modules/@me/p/package.json":
+        '\ufeff{"exports": {".": "./tui.js", "./server": {"import": "./server.js"}}}\r\n',
+      "node_modules/@me/p/server.js": 'throw new Error("the server part")',
+    });
+    assertReport(await fakehost(dir, "@me/p"), 1, /the server part \(@me\/p\/server\.js:1\)/);
+  });
+
+  for (const [args, reason] of [
+    [["absent.js"], /"absent\.js" is no file or folder, and no npm package name/],
+    [["notes.txt"], /not a JavaScript or TypeScript file/],
+    [["."], /has none of \["dist\/index\.js".*does it need a build/],
+    [["p.js", "--as", "3"], /unknown host version "3"; valid: 2\.2\.5/],
+    [["p.js", "--timeout", "0s"], /--timeout/],
+  ]) {
+    test(`cannot run ${args.join(" ")}`, async (t) => {
+      const dir = await folder(t, {
+        "p.js": "",
+        "notes.txt": "",
+        "package.json": '{"main": "dist/index.js"}',
+      });
+      assertReport(await fakehost(dir, ...args), 2, reason);
+    });
+  }
+
+  test("says in its help that it runs the plugin's code", async () => {
+    assertReport(await fakehost(tmpdir(), "--help"), 0, /This runs the plugin's code/);
+  });
+});
