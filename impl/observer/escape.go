@@ -33,13 +33,20 @@ func EscapeTags(text string) string { return defuse(text, EventTags()...) }
 func EscapeEnvelopeTag(tag, text string) string { return defuse(text, tag) }
 
 func defuse(text string, tags ...string) string {
-	pieces := strings.Split(text, "<")
-	for i := 1; i < len(pieces); i++ {
-		if namesTag(pieces[i], tags) {
-			pieces[i] = `\` + pieces[i]
+	var defused strings.Builder
+	defused.Grow(len(text))
+	for {
+		before, after, found := strings.Cut(text, "<")
+		defused.WriteString(before)
+		if !found {
+			return defused.String()
 		}
+		defused.WriteByte('<')
+		if namesTag(after, tags) {
+			defused.WriteByte('\\')
+		}
+		text = after
 	}
-	return strings.Join(pieces, "<")
 }
 
 // namesTag reports whether the text after a "<" makes it one of the tags.
