@@ -25,6 +25,17 @@ Feature: Provider failures
         | status |
         | 401    |
         | 400    |
+        | 402    |
+
+    @v2
+    Scenario: A steer that was pending starts another run
+      Given the model answers "review it" with {fail: {status: 401, message: Refused}, hold: midway}
+      And the client prompts "lead" "review it"
+      And the hold "midway" is reached
+      When the client prompts "lead" "steered line"
+      And the hold "midway" is released
+      Then "lead" settles as failed
+      And "lead" settles
 
     @v1
     Scenario: A synchronous prompt still answers 200
@@ -72,6 +83,26 @@ Feature: Provider failures
       And "lead" has the conversation:
         | user      | review it |      |
         | assistant | At last.  | stop |
+
+    @v1
+    Scenario: v1 gives up after five retries
+      Given the script:
+        """
+        version: 1
+        replies:
+          - steps:
+              - &limited {fail: {status: 429, message: Slow down, retry_after: 10ms}}
+              - *limited
+              - *limited
+              - *limited
+              - *limited
+              - *limited
+        """
+      When the client prompts "lead" "review it"
+      And "lead" announces session.status with {status: {type: retry}}
+      And the host's clock moves on by 1s
+      Then "lead" announces session.status with {status: {type: retry, attempt: 5}}
+      And "lead" settles as failed
 
     @v1
     Scenario: Waiting for a retry on v1

@@ -90,6 +90,20 @@ Feature: The server
       Then the result includes {name: build, mode: primary}
       And the result includes {name: tester}
 
+    Scenario: What a bare project has none of
+      When the client sends GET /mcp
+      Then the host answers 200 with {}
+      When the client sends GET /provider/auth
+      Then the host answers 200 with {}
+      When the client sends GET /lsp
+      Then the result lists nothing
+      When the client sends GET /formatter
+      Then the result lists nothing
+      When the client sends GET /permission
+      Then the result lists nothing
+      When the client sends GET /question
+      Then the result lists nothing
+
     Scenario: The directory in the query
       When the client sends POST /session?directory={directory} with {"title":"here"}
       Then the result is {title: here, directory: "/…"}

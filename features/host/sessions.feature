@@ -135,6 +135,17 @@ Feature: Sessions
       When the client reads "lead"
       Then the result is {title: renamed, metadata: {ticket: 7}}
 
+    @v2
+    Scenario: Agent, permissions and archiving on v2
+      When the client sends POST /api/session/{{lead}}/agent with {"agent":"team"}
+      Then "lead" announces session.agent.selected with {agent: team}
+      When the client updates "lead" with {permissions: [{action: shell, resource: "*", effect: deny}], archived: true}
+      Then "lead" announces session.permissions, session.archived
+      When the client reads "lead"
+      Then the result is {agent: team, permissions: [{effect: deny}]}
+      When the client reads the messages of "lead"
+      Then the result is [{type: agent-switched, agent: team}]
+
     @v1
     Scenario: The title on v1
       When the client updates "lead" with {title: renamed}

@@ -51,8 +51,8 @@ Feature: Sub-agents
       Then the result is {title: Check the parser (@general subagent)}
 
   @HOST-29
-  Rule: A foreground child that fails or is stopped fails the call, and the parent goes on
-    Stopping the parent stops that child too.
+  Rule: The parent goes on after a foreground child that fails or is stopped
+    Only stopping the parent ends both.
 
     Background:
       Given the model answers "review it" with {delegate: {agent: tester, description: Check the parser, prompt: check it}}, {say: Pity.}
@@ -67,6 +67,14 @@ Feature: Sub-agents
         | user      | review it |            |
         | assistant | [… error] | tool-calls |
         | assistant | Pity.     | stop       |
+
+    @v2
+    Scenario: The child delegates in its turn
+      Given the model answers "check it" with {delegate: {agent: tester, prompt: pass it on}}, {}
+      When the client prompts "lead" "review it"
+      And "lead" gets the child "child"
+      Then "child" announces session.tool.failed with {error: {message: "Subagent depth limit reached (1).…"}}
+      And "lead" settles
 
     Scenario: The child is interrupted
       Given the model answers "check it" with {say: Half, hold: child}

@@ -77,6 +77,10 @@ Feature: Transcripts
       Then the result is [{type: compaction, status: completed, summary: "## Objective…"}, {type: idle}]
       When the client reads the messages of "lead" with {order: asc, limit: 2}
       Then the result lists "one", "First."
+      When the client prompts "lead" "two"
+      And "lead" settles
+      And the client reads the context of "lead"
+      Then the result lists "## Objective…", "idle", "two", "Second.", "idle"
 
     @v2
     Scenario: Nothing to compact
@@ -84,6 +88,8 @@ Feature: Transcripts
       When the client compacts "empty"
       Then "empty" announces session.compaction.failed with {error: {type: compaction.unavailable}}
       And "empty" settles
+      When the client prompts "empty" "hello"
+      Then "empty" settles
 
     @v1
     Scenario: Summarising on v1

@@ -169,8 +169,8 @@ func (m *model) delegation(d script.Delegation) script.Tool {
 		name, agentKey = "task", "subagent_type"
 	}
 	input := object{agentKey: d.Agent, "description": cmp.Or(d.Description, d.Agent), "prompt": d.Prompt}
-	if d.Background {
-		input["background"] = true
+	if d.Background || m.generation != 1 {
+		input["background"] = d.Background
 	}
 	return script.Tool{Name: name, Input: input}
 }

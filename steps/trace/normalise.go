@@ -58,7 +58,7 @@ var (
 		{regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z`), "<time>"},
 		{regexp.MustCompile(`http://127\.0\.0\.1(?::\d+)?`), "<origin>"},
 		{regexp.MustCompile(`(?is)^<!doctype html>.*`), "<page>"},
-		{regexp.MustCompile(`(?s)\n    at .*`), "<stack>"},
+		{regexp.MustCompile(`(?s)\n    at .*`), ""}, // a stack trace
 	}
 
 	// ownFolder is where an installation keeps its files, as v1's permission rules name it.

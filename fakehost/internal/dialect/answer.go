@@ -50,3 +50,8 @@ func (a Answer) write(w http.ResponseWriter) {
 func Cut() Answer {
 	return Answer{Raw: func(http.ResponseWriter) { panic(http.ErrAbortHandler) }}
 }
+
+// Challenge is the header with which the host asks for a password.
+func Challenge() map[string]string {
+	return map[string]string{"WWW-Authenticate": `Basic realm="Secure Area"`}
+}

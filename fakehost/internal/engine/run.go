@@ -55,16 +55,16 @@ func (r *run) start() {
 		r.halt(e.newError(ByOther, fmt.Sprintf("Agent not found: %q", agent)))
 		return
 	}
-	if !s.prepared {
-		s.prepared = true
-		r.emit(RunPrepared)
-	}
 	r.advance()
 }
 
 // advance is the step boundary: it reads the inbox, and decides what comes next.
 func (r *run) advance() {
 	for item := r.nextInput(); item != nil; item = r.nextInput() {
+		if !r.session.prepared && item.Kind != Compaction {
+			r.session.prepared = true
+			r.emit(RunPrepared)
+		}
 		delivered := r.engine.deliver(item)
 		if item.Kind == Compaction {
 			r.compact(delivered)

@@ -1,8 +1,6 @@
 package gen1
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/hostconform/hostconform/fakehost/internal/dialect"
@@ -61,32 +59,3 @@ func (d *Dialect) configuredAgents() (names []string) {
 }
 
 func describe(agent string) string { return "The " + agent + " agent." }
-
-// agents lists the default agent and then the others by name. The fake enforces no permission, so
-// each has the one rule that allows everything.
-func (d *Dialect) agents(*dialect.Request) dialect.Answer {
-	agent := func(name, mode string, members object) object {
-		shaped := object{"name": name, "mode": mode, "native": true, "permission": []object{rule("*", "allow")}, "options": object{}}
-		if members["hidden"] != true {
-			shaped["description"] = describe(name)
-		}
-		maps.Copy(shaped, members)
-		return shaped
-	}
-	const prompt = "Follow the script."
-	others := []object{
-		agent("plan", "primary", nil),
-		agent("general", "subagent", nil),
-		agent("explore", "subagent", object{"prompt": prompt}),
-		agent("compaction", "primary", object{"prompt": prompt, "hidden": true}),
-		agent("summary", "primary", object{"prompt": prompt, "hidden": true}),
-		agent("title", "primary", object{"prompt": prompt, "hidden": true, "temperature": 0.5}),
-	}
-	for _, name := range d.configuredAgents() {
-		others = append(others, agent(name, "all", object{
-			"native": false, "hidden": nil, "topP": nil, "temperature": nil, "color": nil, "variant": nil, "prompt": nil, "steps": nil,
-		}))
-	}
-	slices.SortFunc(others, func(a, b object) int { return cmp.Compare(dialect.TextOf(a, "name"), dialect.TextOf(b, "name")) })
-	return dialect.OK(append([]object{agent(engine.DefaultAgent, "primary", nil)}, others...))
-}

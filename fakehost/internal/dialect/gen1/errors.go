@@ -3,6 +3,7 @@ package gen1
 import (
 	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/hostconform/hostconform/fakehost/internal/dialect"
 	"github.com/hostconform/hostconform/fakehost/internal/engine"
@@ -46,7 +47,7 @@ func (d *Dialect) Invalid(v dialect.Violation) dialect.Answer {
 
 // Unauthorized implements dialect.Dialect.
 func (d *Dialect) Unauthorized(*http.Request) (dialect.Answer, bool) {
-	return dialect.Answer{Status: http.StatusUnauthorized, Header: map[string]string{"WWW-Authenticate": `Basic realm="Secure Area"`}}, true
+	return dialect.Answer{Status: http.StatusUnauthorized, Header: dialect.Challenge()}, true
 }
 
 // NoRoute implements dialect.Dialect. Every method gets the web app, with status 200.
@@ -67,8 +68,13 @@ func runError(err *engine.Error) any {
 		name, data["responseBody"] = "ContextOverflowError", dialect.ProviderBody(err)
 	case err.Cause == engine.ByProvider:
 		name, data["statusCode"], data["isRetryable"] = "APIError", err.Status, err.Retryable()
-		data["responseHeaders"] = object{"content-type": "application/json"}
-		data["responseBody"], data["metadata"] = dialect.ProviderBody(err), object{"url": providerURL + "/chat/completions"}
+		body := dialect.ProviderBody(err)
+		headers := object{"content-type": "application/json", "content-length": strconv.Itoa(len(body))}
+		if err.RetryAfter > 0 {
+			headers["retry-after"] = strconv.FormatFloat(err.RetryAfter.Seconds(), 'f', -1, 64)
+		}
+		data["responseHeaders"] = headers
+		data["responseBody"], data["metadata"] = body, object{"url": providerURL + "/chat/completions"}
 	}
 	return dialect.Nest(err.Nesting, named(name, data))
 }

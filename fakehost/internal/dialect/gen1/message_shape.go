@@ -57,7 +57,11 @@ func parts(m *engine.Message) []object {
 		all = append(all, textPart(m))
 	}
 	if m.Call != nil {
-		all = append(all, toolPart(m, toolState(m.Call)))
+		state := toolState(m.Call)
+		if m.Call.Error != nil {
+			delete(state, "title") // only the event of an aborted call has one
+		}
+		all = append(all, toolPart(m, state))
 	}
 	if finished(m) {
 		all = append(all, finishPart(m))

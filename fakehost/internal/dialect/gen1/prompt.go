@@ -115,6 +115,7 @@ func (d *Dialect) store(r *dialect.Request, s *engine.Session, in engine.Input, 
 
 func (d *Dialect) sendUnknownAgent(s *engine.Session, agent string) {
 	available := slices.Compact(slices.Sorted(slices.Values(append(engine.BuiltInAgents(), d.Agents()...))))
-	message := fmt.Sprintf("Agent not found: %q. Available agents: %s", agent, strings.Join(available, ", "))
+	others := slices.DeleteFunc(available, func(name string) bool { return name == engine.DefaultAgent })
+	message := fmt.Sprintf("Agent not found: %q. Available agents: %s, %s", agent, engine.DefaultAgent, strings.Join(others, ", "))
 	d.sendError(s, &engine.Error{Cause: engine.ByOther, Message: message})
 }

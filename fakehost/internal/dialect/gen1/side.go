@@ -11,13 +11,16 @@ import (
 // home is where the fake says that its user's files are. Nothing is read or written there.
 const home = "/home/fakehost"
 
+// projectTime is when the fake says that its project was first opened: 2026-01-01.
+const projectTime = 1767225600000
+
 // sideOperations are what clients call beside sessions. They describe a host with one provider and
 // no repository, language server, formatter, MCP server or open question.
 func (d *Dialect) sideOperations() map[string]dialect.Operation {
 	fixed := func(body any) dialect.Operation {
 		return dialect.Operation{Serve: func(*dialect.Request) dialect.Answer { return dialect.OK(body) }}
 	}
-	project := object{"id": projectID, "worktree": "/", "time": object{"created": 0, "updated": 0}, "sandboxes": []any{}}
+	project := object{"id": projectID, "worktree": "/", "time": object{"created": projectTime, "updated": projectTime}, "sandboxes": []any{}}
 	providers, defaults := []object{provider()}, object{engine.DefaultProvider: engine.DefaultModel}
 	return map[string]dialect.Operation{
 		"GET /global/health":    fixed(object{"healthy": true, "version": d.Version}),

@@ -34,9 +34,14 @@ func (d *Dialect) Invalid(v dialect.Violation) dialect.Answer {
 
 func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
 
-// Unauthorized implements dialect.Dialect. The web app is public.
+// Unauthorized implements dialect.Dialect. The web app is public. A script's fetch gets no
+// challenge, which would make a browser ask its user.
 func (d *Dialect) Unauthorized(r *http.Request) (dialect.Answer, bool) {
-	return failure(http.StatusUnauthorized, "UnauthorizedError", "Authentication required", nil), isAPI(r)
+	refusal := failure(http.StatusUnauthorized, "UnauthorizedError", "Authentication required", nil)
+	if mode := r.Header.Get("Sec-Fetch-Mode"); mode == "" || mode == "navigate" {
+		refusal.Header = dialect.Challenge()
+	}
+	return refusal, isAPI(r)
 }
 
 // NoRoute implements dialect.Dialect.

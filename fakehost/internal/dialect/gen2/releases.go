@@ -11,6 +11,8 @@ import (
 type release struct {
 	// noBusyTime leaves time.busy out of a session, and noHostname the hostname out of /api/info.
 	noBusyTime, noHostname bool
+	// updateMarks are added to the events of a client's changes to a session.
+	updateMarks marks
 	// sessionIdle follows the settle of a top-level session with session.idle.
 	sessionIdle bool
 	// silentBackground announces no settle for a background child.
@@ -23,7 +25,7 @@ type release struct {
 func releaseOf(version string) (r release) {
 	switch version {
 	case "2.1.2":
-		r.noBusyTime, r.noHostname = true, true
+		r.noBusyTime, r.noHostname, r.updateMarks = true, true, located
 	case "2.0.20":
 		r = releaseOf("2.1.2")
 		r.sessionIdle, r.silentBackground, r.contextItem = true, true, roleItem

@@ -23,25 +23,25 @@ func (d *Dialect) update(r *dialect.Request, s *engine.Session) dialect.Answer {
 	if r.Body["archived"] == false {
 		return dialect.NotModelled("session.update with archived: false")
 	}
-	changed := func(typ string, how marks, data object) {
+	changed := func(typ string, data object) {
 		d.Touch(s)
-		d.send(s, typ, how, data)
+		d.send(s, typ, durable|d.updateMarks, data)
 	}
 	if title := r.Text("title"); title != "" {
 		s.Title = title
-		changed("session.renamed", durable, object{"title": title})
+		changed("session.renamed", object{"title": title})
 	}
 	if metadata := r.Body["metadata"]; metadata != nil {
 		s.Extra["metadata"] = metadata
-		changed("session.metadata.updated", durable, object{"metadata": metadata})
+		changed("session.metadata.updated", object{"metadata": metadata})
 	}
 	if permissions := r.Body["permissions"]; permissions != nil {
 		s.Extra["permissions"] = permissions
-		changed("session.permissions", durable|located, object{"permissions": permissions})
+		changed("session.permissions", object{"permissions": permissions})
 	}
 	if r.Body["archived"] == true {
 		s.Extra["archived"] = d.Now()
-		changed("session.archived", durable|located, object{})
+		changed("session.archived", object{})
 	}
 	return dialect.NoContent()
 }
@@ -51,7 +51,7 @@ func (d *Dialect) switchAgent() dialect.Operation {
 		Body: []dialect.Field{{Name: "agent", Required: true, Check: dialect.String}},
 		Serve: d.onSession(func(r *dialect.Request, s *engine.Session) dialect.Answer {
 			d.SwitchAgent(s, r.Text("agent"))
-			d.send(s, "session.agent.selected", durable, object{"agent": s.Agent})
+			d.send(s, "session.agent.selected", durable|d.updateMarks, object{"agent": s.Agent})
 			return dialect.NoContent()
 		}),
 	}
