@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 	}
 	var in io.Reader = os.Stdin
 	var out io.Writer = os.Stdout
-	switch args := append(os.Args[2:], ""); args[0] {
+	switch args := slices.Concat(os.Args[2:], []string{"as it is"}); args[0] {
 	case "hears":
 		heard, say := io.Pipe()
 		go func() {
