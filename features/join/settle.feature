@@ -141,6 +141,14 @@ Feature: When a child has settled
       And the lead collects its children
       Then "parser" is reported failed with "No quota. The organisation"
 
+    @v2
+    Scenario: A child that was interrupted unseen has not finished
+      Given the seam "session.message.list" is off
+      And the lead has delegated "parser" to the tester, who is still working
+      And the user interrupts "parser"
+      When the lead collects "parser"
+      Then "parser" is reported failed
+
     Scenario: The error of a child that failed unseen is read from the host
       Given the lead has delegated "parser" to the tester, who has failed with "The key was revoked"
       When the subject restarts

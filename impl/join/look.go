@@ -93,6 +93,7 @@ func (r *row) reconcile(seen activity, t *transcript, now time.Time) (undecided 
 		r.settle(ByHost, last.Error, ended)
 	case r.State == Running && seen == quiet && tail == tailPaused:
 		r.settle(ByHost, "", ended)
+		return !r.rerun // only the envelope can still say that it ended badly
 	case r.State == Running && seen == quiet && host.IsNotFound(t.err):
 		r.settle(ByHost, noteOf(t.err), now)
 	case r.State == Running:

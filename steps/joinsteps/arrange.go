@@ -99,7 +99,7 @@ func runHook(w *steps.World, name string, args, outcome any) error {
 	if err != nil {
 		return err
 	}
-	return answer.Decode(outcome)
+	return decode(answer, name, outcome)
 }
 
 func isV1(w *steps.World) bool { return w.Stage.Version.Generation == 1 }

@@ -168,7 +168,7 @@ func finish(w *steps.World) (err error) {
 	if m.answer, err = w.Finish(open.Open, open.budget+slack(w)); err != nil {
 		return err
 	}
-	if err := m.answer.Decode(&m.outcome); err != nil {
+	if err := decode(m.answer, protocol.ToolJoin, &m.outcome); err != nil {
 		return err
 	}
 	return audit(w, open.args, m.answer, m.outcome)

@@ -66,7 +66,7 @@ func fetchAll(w *steps.World, limit string) error {
 		answer, err := w.Call(lead, protocol.ToolFetch, args)
 		var page protocol.FetchOutcome
 		if err == nil {
-			err = answer.Decode(&page)
+			err = decode(answer, protocol.ToolFetch, &page)
 		}
 		if err != nil {
 			return err

@@ -1,7 +1,13 @@
 package protocol
 
-// This file is what the tm_join profiles ask of a subject. docs/join.md is the guide, and
-// join.schema.json the schema.
+import _ "embed" // for JoinSchema
+
+// This file is what the tm_join profiles ask of a subject. docs/join.md is the guide.
+
+// JoinSchema has, under $defs/NAME, the JSON Schema of the outcome of each tool and hook that has one.
+//
+//go:embed join.schema.json
+var JoinSchema string
 
 // The tools.
 const (

@@ -1,0 +1,127 @@
+package join
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hostconform/hostconform/fakehost"
+	"github.com/hostconform/hostconform/fakehost/script"
+	"github.com/hostconform/hostconform/impl/host"
+)
+
+// The features specify tm_join. These tests are about what only a caller of the library can see.
+
+// rig returns a subscribed Joiner, and the fake with the session ses_lead. It needs a synctest bubble.
+func rig(t *testing.T, config Config) (*Joiner, *fakehost.Host) {
+	t.Helper()
+	fake, err := fakehost.New(fakehost.InMemory(), fakehost.WithScript(script.Script{Sessions: []script.Session{{ID: "ses_lead"}}}))
+	require.NoError(t, err)
+	t.Cleanup(func() { fake.Close() })
+	client, err := host.New(host.Config{URL: fake.URL(), Version: fake.Version(), Seams: host.AllSeams(), HTTP: fake.Client()})
+	require.NoError(t, err)
+	joiner := New(client, config)
+	events, err := client.Subscribe(t.Context(), joiner.Observe)
+	require.NoError(t, err)
+	t.Cleanup(events.Close)
+	return joiner, fake
+}
+
+func dispatch(t *testing.T, joiner *Joiner, fake *fakehost.Host, name string, takes time.Duration) {
+	t.Helper()
+	require.NoError(t, fake.AddReplies(script.Reply{Match: name, Steps: []script.Step{{Say: "Report on " + name, Delay: script.Duration(takes)}}}))
+	id, err := fake.Delegate("ses_lead", script.Delegation{Agent: "tester", Prompt: name, Background: true})
+	require.NoError(t, err)
+	require.True(t, joiner.Register(Dispatch{SessionID: id, ParentID: "ses_lead", Agent: "tester", Label: name}))
+}
+
+func leadCall(args string) Call {
+	return Call{SessionID: "ses_lead", Agent: "team", Args: json.RawMessage(args)}
+}
+
+func TestOverlappingWaitsEachGetEveryReply(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		joiner, fake := rig(t, Config{})
+		for i := range 6 {
+			dispatch(t, joiner, fake, fmt.Sprint("task ", i), time.Duration(i+1)*700*time.Millisecond)
+		}
+		began := time.Now()
+		var calls sync.WaitGroup
+		for range 4 {
+			calls.Go(func() {
+				result := joiner.Join(t.Context(), leadCall(`{"waitMs": 60000}`))
+				assert.Equal(t, Counts{Idle: 6}, result.Counts)
+				for _, child := range result.Children {
+					assert.Equal(t, "Report on "+child.Label, child.Body.Text)
+				}
+			})
+		}
+		calls.Wait()
+		assert.Equal(t, 4200*time.Millisecond, time.Since(began), "the last event ends the wait, not the next poll")
+		assert.Len(t, joiner.Children("ses_lead"), 6)
+		assert.Empty(t, joiner.Children("ses_other"))
+	})
+}
+
+func TestAWaitWhoseContextEndsAnswersWithWhatIsKnown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		joiner, fake := rig(t, Config{})
+		dispatch(t, joiner, fake, "slow", time.Hour)
+		ctx, cancel := context.WithTimeout(t.Context(), 2500*time.Millisecond)
+		defer cancel()
+		result := joiner.Join(ctx, leadCall(`{"waitMs": 60000}`))
+		assert.Equal(t, Counts{Running: 1}, result.Counts)
+		assert.Equal(t, Wait{BudgetMs: 60000, WaitedMs: 2500}, *result.Wait)
+	})
+}
+
+func TestALedgerThatFailsLeavesTheGoalUnchecked(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		joiner, _ := rig(t, Config{Ledger: func(string) ([]host.Todo, error) { return nil, errors.New("disk\nfull") }})
+		assert.Equal(t, &Goal{Status: GoalUnchecked, Note: "disk full"}, joiner.Join(t.Context(), leadCall(`{}`)).Goal)
+	})
+}
+
+func TestTheOldestRepliesMakeRoom(t *testing.T) {
+	var store replyStore
+	var keys []replyKey
+	for _, letter := range []string{"a", "b", "c"} {
+		body := &Body{Text: strings.Repeat(letter, maxStored/2)}
+		store.offload("ses_lead", body)
+		keys = append(keys, replyKey{"ses_lead", body.Handle})
+	}
+	for i, key := range keys {
+		_, kept := store.get(key)
+		assert.Equal(t, i > 0, kept, "reply %d", i)
+	}
+}
+
+func TestFetchRefusesArgumentsThatNameNoPage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		joiner, _ := rig(t, Config{})
+		body := &Body{Text: strings.Repeat("记", 2000)}
+		joiner.replies.offload("ses_lead", body)
+		for args, want := range map[string]string{
+			`[]`:                               "must be a JSON object",
+			`{}`:                               "handle must be",
+			`{"handle": "H", "offset": -1}`:    "offset must be number >= 0",
+			`{"handle": "H", "offset": 6001}`:  "offset must be number <= 6000",
+			`{"handle": "H", "limit": "many"}`: "limit must be",
+		} {
+			page := joiner.Fetch(leadCall(strings.Replace(args, "H", body.Handle, 1)))
+			assert.Equal(t, StatusInvalid, page.Status, args)
+			assert.Contains(t, page.Text, want)
+		}
+		page := joiner.Fetch(leadCall(`{"handle": "` + body.Handle + `", "offset": "4", "limit": 1}`))
+		assert.Equal(t, []any{"记", 3, 6}, []any{page.Content, page.Offset, page.End}, "a page holds whole characters")
+	})
+}
