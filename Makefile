@@ -39,7 +39,7 @@ test-packed: dist $(NODE_MODULES) ## Install the npm tarball afresh, and run the
 
 lint: $(LINTER) $(NODE_MODULES) ## Lint all Go and JavaScript, and check the types
 	go mod tidy -diff
-	$(LINTER) run --build-tags real ./...
+	$(LINTER) run --build-tags real,node ./...
 	npm run lint
 	npm run typecheck
 

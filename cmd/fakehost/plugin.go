@@ -40,8 +40,13 @@ func (c pluginCommand) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	if err := report.Write(con.stdout); err != nil || report.Conforms() {
+	switch err := report.Write(con.stdout); {
+	case err != nil:
 		return err
+	case !report.Conforms():
+		return errNonconforming
+	case report.NeedsBun():
+		return errors.New("this plugin loads only on Bun; put bun on PATH, or name it with --runtime")
 	}
-	return errNonconforming
+	return nil
 }

@@ -115,6 +115,7 @@ func (p *probe) play(s *stage.Stage) []byte {
 		ended(start("retry", script.Step{Fail: &script.Failure{Status: 429, RetryAfter: script.Duration(time.Millisecond)}})),
 		ended(start("nudge")),
 		ended(start("refuse")),
+		ended(start("spoil")),
 	}
 
 	interrupted := start("interrupt", call("wait"))

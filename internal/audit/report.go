@@ -47,6 +47,13 @@ func (r Report) Conforms() bool {
 	return !slices.ContainsFunc(r.Results, func(result Result) bool { return result.findings() > 0 })
 }
 
+// NeedsBun reports whether the plugin could not be loaded on some version, only for want of Bun.
+func (r Report) NeedsBun() bool {
+	return slices.ContainsFunc(r.Results, func(result Result) bool {
+		return result.Played == 0 && slices.ContainsFunc(result.Remarks, func(remark Remark) bool { return remark.Kind == "needs-bun" })
+	})
+}
+
 func (r Result) findings() (n int) {
 	for _, remark := range r.Remarks {
 		if remark.Finding {

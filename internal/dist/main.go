@@ -26,7 +26,7 @@ const out = "dist"
 var platforms = map[string]string{
 	"linux/amd64": "linux-x64", "linux/arm64": "linux-arm64",
 	"darwin/amd64": "darwin-x64", "darwin/arm64": "darwin-arm64",
-	"windows/amd64": "win32-x64", "windows/arm64": "win32-arm64",
+	"windows/amd64": "win32-x64",
 }
 
 func main() {

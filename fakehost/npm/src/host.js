@@ -79,8 +79,8 @@ export class FakeHost extends Control {
   }
 
   /** @param {api.Wire} source @param {api.LoadOptions} [options] */
-  loadPlugin(source, { timeout = defaultTimeout, ...options } = {}) {
-    return this.loadWatched(source, new Watch(timeout), options);
+  loadPlugin(source, { timeout = defaultTimeout, lenient, ...options } = {}) {
+    return this.loadWatched(source, new Watch({ timeout, lenient }), options);
   }
 
   /**

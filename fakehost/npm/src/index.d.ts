@@ -129,6 +129,8 @@ export interface LoadOptions {
   options?: Record<string, unknown>;
   /** The milliseconds after which a hook or tool counts as hung, and is not run again. Default 10000. */
   timeout?: number;
+  /** Lets an unmodelled `transform`, `hook` or `reload` succeed with no effect, in place of throwing. */
+  lenient?: boolean;
   /** What is behind `ctx.storage`. Pass an earlier plugin's to play a restart. */
   storage?: Map<string, unknown>;
 }
@@ -144,7 +146,7 @@ export interface LoadedPlugin {
 }
 
 export interface Remark {
-  /** The last three are notes, and the others findings. */
+  /** The last four are notes, and the others findings. */
   kind:
     | "load"
     | "throws"
@@ -154,6 +156,7 @@ export interface Remark {
     | "rejected"
     | "hang"
     | "not-modelled"
+    | "needs-bun"
     | "absent"
     | "tool-error";
   /** The hook, tool, member or route. */

@@ -36,12 +36,11 @@ export class Watch {
   #hung = new Set();
   #timeout;
   #listener;
+  #lenient;
 
-  /**
-   * @param {number} timeout in milliseconds
-   * @param {Listener} [listener]
-   */
-  constructor(timeout, listener) {
+  /** @param {{timeout: number, lenient?: boolean, listener?: Listener}} options the timeout is in milliseconds */
+  constructor({ timeout, lenient = false, listener }) {
+    this.#lenient = lenient;
     this.#timeout = timeout;
     this.#listener = listener;
   }
@@ -72,7 +71,7 @@ export class Watch {
    */
   escaped(kind, where, error) {
     if (this.#explained.has(error)) return;
-    if (needsBun(error)) this.remark("not-modelled", where, `needs Bun, as the host has: ${error}`, error);
+    if (needsBun(error)) this.remark("needs-bun", where, describe(error), error);
     else
       this.remark(error instanceof NotModelledError ? "not-modelled" : kind, where, describe(error), error);
   }
@@ -96,6 +95,27 @@ export class Watch {
     const error = new NotModelledError(member);
     this.remark("not-modelled", member, "was used, and threw NotModelledError", error);
     throw error;
+  }
+
+  /**
+   * Like `refuse`, for a member that only registers something, which a lenient watch lets pass.
+   * @param {string} member
+   */
+  refuseRegistration(member) {
+    if (!this.#lenient) this.refuse(member);
+    this.remark("not-modelled", member, "was accepted, and has no effect", new Error());
+  }
+
+  /**
+   * Throws the host's error for a value of the plugin's that it does not take.
+   * @param {string} where
+   * @param {string} problem
+   * @param {string} [message] the host's, if it is known
+   * @returns {never}
+   */
+  reject(where, problem, message = problem) {
+    this.remark("rejected", where, problem);
+    throw this.explained(message);
   }
 
   /**
@@ -215,8 +235,16 @@ function describe(error) {
  */
 function needsBun(error) {
   if (process.versions.bun || !(error instanceof Error)) return false;
-  const onlyBun = /^Bun is not defined|protocol 'bun:'|package 'bun'|Unknown file extension "\.[mc]?tsx?"/;
-  return onlyBun.test(error.message);
+  const onlyOnNode = [
+    /^(Bun|require|__dirname) is not defined/,
+    /protocol 'bun:'|package 'bun'/,
+    /^Unknown file extension/,
+    /needs an import (attribute|assertion)/,
+    /^Directory import/,
+  ];
+  const { code, url } = /** @type {Wire} */ (error);
+  const lacksExtension = code === "ERR_MODULE_NOT_FOUND" && url && existsSync(new URL(`${url}.js`));
+  return lacksExtension || onlyOnNode.some((pattern) => pattern.test(error.message));
 }
 
 /**

@@ -103,6 +103,7 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
       if (process.env.A_TOKEN) throw new Error("a secret");
       console.log("x".repeat(3e6));
       await ctx.vcs.get().catch(() => {});
+      await ctx.permission.hook("evaluate", () => {});
       if (ctx.session.inbox) throw new Error("an inbox");
       const input = { type: "object", properties: { id: { type: "string" } }, required: ["id"] };
       await ctx.tool.transform((tools) => tools.add({ name: "peek", input, execute: ({ id }) => ctx.session.get({ sessionID: id }) }));`);
@@ -112,6 +113,7 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
       0,
       /^p\.js, run on .*\n\nNot the plugin's fault\n/,
       /not-modelled ctx\.vcs\.get/,
+      /not-modelled ctx\.permission\.hook loading was accepted/,
       /absent ctx\.session\.inbox/,
       /tool-error ctx\.session\.get/,
       /2\.2\.5: 0 findings, in 2\d scenes/,
@@ -161,12 +163,16 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
       assertReport(await audit(t, source, "--timeout", "1s"), 1, finding, /^2\.2\.5: 1 finding/m));
   }
 
-  test("does not blame a plugin for needing Bun", async (t) => {
+  test("cannot run a plugin that needs Bun on Node, and runs it on Bun", async (t) => {
+    const source = v2("const version: string = Bun.version;\ntry { ctx.session.inbox.list() } catch {}");
+    const dir = await folder(t, { "p.js": v2("Bun.version"), "p.ts": source });
+    assertReport(await fakehost(dir, "p.js"), 2, /needs-bun setup loading .*Bun is not defined/, /--runtime/);
+    const bun = fileURLToPath(new URL("../../../node_modules/.bin/bun", import.meta.url));
     assertReport(
-      await audit(t, v2("Bun.file('x')")),
-      0,
-      /not-modelled setup loading needs Bun/,
-      /no scene was played/,
+      await fakehost(dir, "p.ts", "--runtime", bun),
+      1,
+      /run on bun/,
+      /missing ctx\.session\.inbox .*\(p\.ts:3\)/,
     );
   });
 

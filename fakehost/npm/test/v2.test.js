@@ -80,6 +80,15 @@ test("a tool that returns a bare string, as on v1, is a finding", async (t) => {
   assert.deepEqual(brief(plugin.findings), ["rejected tool bare"]);
 });
 
+test("a hook that leaves a v1 shape fails the run, and is a finding", async (t) => {
+  const host = await start(t);
+  const { ctx, plugin } = await withContext(host);
+  await ctx.session.hook("context", ({ system }) => void system.push("a bare string"));
+  await host.turn("go");
+  assert.equal((await host.journal({ type: "session.execution.failed" })).entries.length, 1);
+  assert.deepEqual(brief(plugin.findings), ['rejected ctx.session.hook("context")']);
+});
+
 test("a member that is not modelled names itself, and is no finding", async (t) => {
   const { ctx, plugin } = await withContext(await start(t));
   await assert.rejects(
@@ -87,8 +96,16 @@ test("a member that is not modelled names itself, and is no finding", async (t) 
     (error) => error instanceof NotModelledError && /ctx\.vcs\.branch\.list/.test(error.message),
   );
   assert.throws(() => ctx.rpc({}), { member: "ctx.rpc" });
+  await assert.rejects(
+    ctx.mcp.transform(() => {}),
+    NotModelledError,
+  );
   assert.deepEqual(plugin.findings, []);
-  assert.deepEqual(brief(plugin.notes), ["not-modelled ctx.vcs.branch.list", "not-modelled ctx.rpc"]);
+  assert.deepEqual(brief(plugin.notes), [
+    "not-modelled ctx.vcs.branch.list",
+    "not-modelled ctx.rpc",
+    "not-modelled ctx.mcp.transform",
+  ]);
 });
 
 test("testing for a member is a note, and using it is a finding even if the error is swallowed", async (t) => {

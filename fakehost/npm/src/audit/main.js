@@ -1,6 +1,7 @@
 // The process in which `fakehost plugin` runs one plugin on one version. Its argument is a Job as
 // JSON. It reports on stdout, in lines that start with the job's marker, since the plugin prints too.
 /** @import { Quirk, Remark } from "../index.js" */
+/** @import { Listener } from "../watch.js" */
 /** @import { Scene } from "./scenes.js" */
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -31,7 +32,8 @@ let scene = "loading";
 const tell = (line) =>
   new Promise((done) => write(`\n${job.marker}${JSON.stringify({ scene, ...line })}\n`, done));
 
-const watch = new Watch(job.timeout, {
+/** @type {Listener} */
+const listener = {
   enter: (where) => void tell({ entered: where }),
   remark(remark, error) {
     const told =
@@ -40,7 +42,8 @@ const watch = new Watch(job.timeout, {
         : remark;
     void tell({ remark: { ...told, finding: isFinding(/** @type {Remark} */ (told)) } });
   },
-});
+};
+const watch = new Watch({ timeout: job.timeout, lenient: true, listener });
 
 /**
  * Whether a made-up tool input can explain a remark: a refusal, a long wait, or an id that the host

@@ -32,11 +32,21 @@ export async function newInput(runtime, sdk, watch, feed) {
     project,
     worktree: project.worktree,
     directory: info.directory,
-    experimental_workspace: { register: () => watch.refuse("experimental_workspace.register") },
+    experimental_workspace: { register: () => watch.refuseRegistration("experimental_workspace.register") },
     serverUrl: new URL(link.url),
-    $: /** @type {Wire} */ (globalThis).Bun?.$ ?? (() => watch.refuse("$ (Bun's shell, when run on Node)")),
+    $: /** @type {Wire} */ (globalThis).Bun?.$ ?? absentShell(watch),
   };
   return watch.members(input, "input", ["project", "serverUrl"]);
+}
+
+/**
+ * What Node has in place of Bun's shell.
+ * @param {Watch} watch
+ */
+function absentShell(watch) {
+  const refuse = () => watch.refuse("$ (Bun's shell, when run on Node)");
+  const methods = ["braces", "escape", "env", "cwd", "nothrow", "throws"];
+  return Object.assign(refuse, Object.fromEntries(methods.map((name) => [name, refuse])));
 }
 
 /**

@@ -18,13 +18,18 @@ const others = new Set(
  * The functions of a module that the host calls: the `server` of a default export, or else every
  * export, each of which must then be a function.
  * @param {Wire} module
+ * @param {Watch} watch
  * @returns {Function[]}
  */
-export function serversOf(module) {
+export function serversOf(module, watch) {
   const definition = module.default;
   if (typeof definition === "object" && definition !== null) {
-    if (typeof definition.server === "function") return [definition.server];
-    throw new Error("the default export is an object with no server function, so it is no v1 plugin");
+    if (typeof definition.server !== "function") {
+      throw new Error("the default export is an object with no server function, so it is no v1 plugin");
+    }
+    if (!definition.id)
+      watch.remark("absent", "the default export's id", "is needed for the host to load it from a file");
+    return [definition.server];
   }
   const exports = Object.entries(module);
   if (exports.length === 0) throw new Error("the module exports nothing");

@@ -42,7 +42,7 @@ export class Runtime {
    * @param {Feed} feed
    */
   async load(module, { watch, options, sdk }, feed) {
-    const servers = serversOf(module);
+    const servers = serversOf(module, watch);
     this.config ??= { agent: {}, command: {}, ...(await this.link.own("GET", "/config")) };
     this.#providers = (await this.link.own("GET", "/config/providers")).providers;
     const input = await newInput(this, await sdk(), watch, feed);
@@ -256,11 +256,8 @@ export class Runtime {
         title = "",
         metadata,
       } = typeof result === "string" ? { output: result } : (result ?? {});
-      if (typeof output !== "string") {
-        const problem = "Tool result is neither a string nor {output}";
-        watch.remark("rejected", `tool ${name}`, problem);
-        throw new Error(problem);
-      }
+      if (typeof output !== "string")
+        watch.reject(`tool ${name}`, "Tool result is neither a string nor {output}");
       return { output, title, metadata, error: "" };
     },
 

@@ -57,15 +57,21 @@ export function contextFunctions(version, modelled, watch) {
     for (const name of names.split(/\s+/)) {
       const path = `${domain}.${name}`;
       if (lacks[version]?.some((prefix) => path.startsWith(prefix))) continue;
-      place(
-        context[domain],
-        name.split("."),
-        modelled[domain]?.[name] ?? (async () => watch.refuse(`ctx.${path}`)),
-      );
+      place(context[domain], name.split("."), modelled[domain]?.[name] ?? unmodelled(`ctx.${path}`, watch));
     }
   }
   return context;
 }
+
+/**
+ * @param {string} member
+ * @param {Watch} watch
+ */
+const unmodelled = (member, watch) => async () => {
+  if (!/\.(transform|hook|reload)$/.test(member)) watch.refuse(member);
+  watch.refuseRegistration(member);
+  return { async dispose() {} };
+};
 
 /**
  * @param {Wire} object
@@ -117,3 +123,16 @@ export function admitHook(version, domain, name, watch) {
  * @param {string} name
  */
 export const hookName = (domain, name) => `ctx.${domain}.hook(${JSON.stringify(name)})`;
+
+/**
+ * What the host would refuse in the value that a hook has changed.
+ * @param {Wire} value
+ */
+export function hookProblem({ prompt, system = [], messages = [] }) {
+  if (prompt && typeof prompt.text !== "string") return "left a prompt.text that is not a string";
+  const every = (/** @type {unknown} */ list, /** @type {(item: Wire) => unknown} */ test) =>
+    Array.isArray(list) && list.every(test);
+  if (!every(system, (part) => typeof part?.text === "string"))
+    return 'left a part of system that is not {type: "text", text}';
+  if (!every(messages, (message) => message?.role)) return "left a message that has no role";
+}

@@ -9,7 +9,7 @@ import { jsonSchema } from "../schema.js";
 import { standIn } from "../stand-in.js";
 import { HUNG, messageOf } from "../watch.js";
 import { newContext } from "./context.js";
-import { hookName } from "./members.js";
+import { hookName, hookProblem } from "./members.js";
 import { items, requestMessages } from "./messages.js";
 import { drafts, scripted } from "./registry.js";
 import { hostError } from "./session.js";
@@ -181,6 +181,8 @@ export class Runtime {
         const inScope = !hook.providerID || hook.providerID === value.model?.providerID;
         if (hook.domain !== domain || hook.name !== name || !inScope) continue;
         await watch.run(hookName(domain, name), () => hook.callback(value));
+        const problem = hookProblem(value);
+        if (problem) watch.reject(hookName(domain, name), problem, "Schema validation failed");
       }
     }
     return value;
@@ -232,6 +234,7 @@ export class Runtime {
       const chosen = byDefault && (await this.#session(sessionID)).agent;
       return {
         text: after.prompt.text,
+        input: { ...input, ...after.prompt, metadata: after.metadata },
         metadata: { ...metadata, delivery: after.delivery },
         ...(byDefault && { agent: chosen ?? byDefault }),
       };

@@ -49,10 +49,7 @@ export async function execute(tool, watch, call, signal) {
   const result = await watch.run(where, () => tool.execute(input, context), toolErrorKind);
   if (result === HUNG) throw new Error(`${where} did not return`);
   const problem = resultProblem(tool, result);
-  if (problem) {
-    watch.remark("rejected", where, problem);
-    throw new Error(problem);
-  }
+  if (problem) watch.reject(where, problem);
   return resultFields(result);
 }
 

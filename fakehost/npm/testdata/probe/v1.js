@@ -80,7 +80,7 @@ export async function server(input) {
       if (toolID === "probe") log(current, "tool.definition", Object.keys(output));
     },
     async "tool.execute.before"(given, output) {
-      log(given.sessionID, "tool.execute.before", { given, output });
+      log(given.sessionID, "tool.execute.before", { given, output, bound: this !== undefined });
       if (output.args.note === "block") throw new Error("the hook blocked it");
       if (output.args.note === "replace") output.args.note = "replaced";
       if (output.args.note === "redact") output.args = { note: "a new object, which the host ignores" };

@@ -76,6 +76,7 @@ export async function setup(ctx) {
   await ctx.session.hook("prompt", (event) => {
     log(event.sessionID, "prompt", event);
     event.prompt.text += " (seen)";
+    if (event.prompt.text.startsWith("nudge")) event.metadata = { marked: true };
   });
   await ctx.session.hook("context", (event) => {
     const { sessionID, agent, messages, tools, system } = event;
@@ -88,6 +89,7 @@ export async function setup(ctx) {
       messages: messages.slice(-2),
     });
     if (messages.at(-1).content[0].text?.startsWith("refuse")) throw new Error("the context hook threw");
+    if (messages.at(-1).content[0].text?.startsWith("spoil")) system.push("a bare string, as on v1");
   });
   await ctx.session.hook("model.request", (event) => {
     if (event.kind === "primary") log(event.sessionID, "model.request", Object.keys(event));
