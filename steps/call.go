@@ -95,6 +95,7 @@ func (w *World) send(method, name string, args json.RawMessage, params any) *Ope
 		}
 		w.record(LaneSubject, name+" answers", said)
 	})
+	w.asked.Add(1)
 	return open
 }
 
@@ -103,6 +104,11 @@ func (w *World) send(method, name string, args json.RawMessage, params any) *Ope
 func (w *World) Finish(open *Open, within time.Duration) (Answer, error) {
 	deadline := open.began.Add(w.Span(within))
 	if w.Stage.ManualClock {
+		// Most calls need no time, and are answered sooner if they are not asked whether they rest.
+		select {
+		case <-open.pending.Done():
+		case <-time.After(2 * time.Millisecond):
+		}
 		if err := w.passTime(deadline, open.Answered); err != nil {
 			return Answer{}, err
 		}

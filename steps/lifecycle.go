@@ -84,11 +84,10 @@ func (w *World) stop() error {
 		return nil
 	}
 	w.started = false
-	trespass := w.checkSeams()
 	if err := w.ask(protocol.MethodStop, struct{}{}, nil); err != nil {
 		return err
 	}
-	return trespass
+	return w.checkSeams()
 }
 
 func (w *World) checkSeams() error {
@@ -107,5 +106,6 @@ func (w *World) checkSeams() error {
 
 // ask is one exchange that needs no time.
 func (w *World) ask(method string, params, result any) error {
+	w.asked.Add(1)
 	return w.Subject.Send(method, params, w.Patience, nil).Wait(w.ctx, w.Patience, result)
 }

@@ -25,7 +25,7 @@ type Outcome struct {
 	Err error
 	// Step is the one that failed, and nil if the failure belongs to the scenario as a whole.
 	Step *features.Step
-	// Broke says that the subject hung, died or broke the protocol, and must not be used again.
+	// Broke says that the subject hung, died or broke the protocol, and has been closed.
 	Broke bool
 	// Timeline and Stderr are set for a failure.
 	Timeline []Moment
@@ -62,7 +62,9 @@ func Play(ctx context.Context, scenario *features.Scenario, env Env) Outcome {
 		outcome.Err = w.failure(err)
 	}
 	if w.Subject != nil {
-		outcome.Broke = w.overdue || w.Subject.Err() != nil
+		if outcome.Broke = w.overdue || w.Subject.Err() != nil; outcome.Broke {
+			w.Subject.Close() // only then has all of its stderr been read
+		}
 		if stderr := w.Subject.TakeStderr(); err != nil {
 			outcome.Stderr = w.redact(stderr)
 		}

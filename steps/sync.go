@@ -43,47 +43,62 @@ func (w *World) Sync() error {
 }
 
 func (w *World) syncOnce() error {
-	before := w.traffic()
-	streams, err := w.streams()
+	before, err := w.look()
 	if err != nil {
 		return err
 	}
-	var request protocol.Sync
-	if len(streams) > 0 {
-		request.Event = streams[len(streams)-1].LastEventID
+	if w.Stage.ManualClock && before == w.rested && before.held == 0 {
+		return nil // nothing has happened that could have woken it
 	}
 	var state protocol.SyncResult
-	if err := w.ask(protocol.MethodSync, request, &state); err != nil {
+	if err := w.Subject.Send(protocol.MethodSync, protocol.Sync{Event: before.event}, w.Patience, nil).Wait(w.ctx, w.Patience, &state); err != nil {
 		return err
 	}
-	switch after := w.traffic(); {
+	switch after, err := w.look(); {
+	case err != nil:
+		return err
 	case after != before || after.served > 0:
 		return fmt.Errorf("%w: it keeps sending requests", errRestless)
 	case state.Busy > after.held:
 		return fmt.Errorf("%w: it counts %d as busy, and the host holds %d of its requests", errRestless, state.Busy, after.held)
-	case state.Subscribed && len(streams) == 0:
+	case state.Subscribed && after.streams == 0:
 		return fmt.Errorf("%w: it says that it is subscribed, and has no event stream open", errRestless)
+	case after.held > 0 && after != w.rested:
+		// The host learns late of a request that the subject has given up, so look twice.
+		w.rested = after
+		return fmt.Errorf("%w: the host holds %d of its requests", errRestless, after.held)
 	}
+	w.rested = before
 	return nil
 }
 
-// traffic is the journal's position, and the subject's open requests by why they are open.
-type traffic struct{ last, held, served int }
+// scene is all that the runner can see of what may keep a subject busy.
+type scene struct {
+	asked        int64 // requests to the subject, other than sync
+	journal      int   // the journal's position
+	held, served int   // the subject's open requests, by why they are open
+	streams      int
+	event        string // the last on its newest stream
+}
 
-func (w *World) traffic() traffic {
-	t := traffic{last: w.Stage.Mark()}
+func (w *World) look() (scene, error) {
+	s := scene{asked: w.asked.Load(), journal: w.Stage.Mark()}
+	streams, err := w.streams()
+	if s.streams = len(streams); s.streams > 0 {
+		s.event = streams[s.streams-1].LastEventID
+	}
 	for _, request := range w.subjectRequests(journal.Filter{After: w.openFrom}) {
 		switch {
-		case !request.Pending() && t.held+t.served == 0:
+		case !request.Pending() && s.held+s.served == 0:
 			w.openFrom = request.Seq
 		case !request.Pending():
-		case request.Fault != "" || lastsARun(request):
-			t.held++
+		case request.Fault != "" || lastsARun(request) && w.Stage.Running(request.Session):
+			s.held++
 		default:
-			t.served++
+			s.served++
 		}
 	}
-	return t
+	return s, err
 }
 
 // lastsARun reports whether the host answers a request only when a session's run ends.
@@ -123,10 +138,10 @@ func (w *World) Eventually(judge func() error) error {
 
 func (w *World) poll(try func() error) error { return w.pollFor(w.Patience, try) }
 
-// pollFor retries what no event announces. The first retries are immediate, since a round trip is
+// pollFor retries what no event announces. The first retry is immediate, since a round trip is
 // usually all that the other side needs.
 func (w *World) pollFor(patience time.Duration, try func() error) error {
-	const eager, longestPause = 2, 20 * time.Millisecond
+	const longestPause = 20 * time.Millisecond
 	deadline := time.Now().Add(patience)
 	for round := 0; ; round++ {
 		// The last try begins after the deadline, so a stall of the runner's own fails nobody.
@@ -135,7 +150,7 @@ func (w *World) pollFor(patience time.Duration, try func() error) error {
 		if err == nil || last {
 			return err
 		}
-		if err := w.sleep(min(time.Duration(round-eager)*time.Millisecond/2, longestPause)); err != nil {
+		if err := w.sleep(min(time.Duration(round)*time.Millisecond/2, longestPause)); err != nil {
 			return err
 		}
 	}

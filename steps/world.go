@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hostconform/hostconform/fakehost"
@@ -63,7 +64,9 @@ type World struct {
 	seams    []string // of the running subject
 	seamMark int      // the journal's position when it was started
 	openFrom int      // none of its requests up to this position is open
-	overdue  bool     // it kept the runner waiting in vain
+	rested   scene    // when it was last at rest
+	asked    atomic.Int64
+	overdue  bool // it kept the runner waiting in vain
 
 	mu      sync.Mutex
 	moments []Moment

@@ -56,8 +56,8 @@ func (s *Stage) awaitEvent(ctx context.Context, id, eventType string, mark int) 
 	return err
 }
 
-// running reports whether the host has announced a run of the session, and not its end.
-func (s *Stage) running(id string) bool {
+// Running reports whether the host has announced a run of the session, and not its end.
+func (s *Stage) Running(id string) bool {
 	var state runState
 	for _, event := range s.Journal(journal.Filter{Kind: journal.Event, Session: id}).Entries {
 		state.see(event)

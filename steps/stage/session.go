@@ -66,7 +66,7 @@ func (s *Stage) Prompt(ctx context.Context, id, text string) error {
 
 // Interrupt stops a session as its user would, and returns once a run that was going has ended.
 func (s *Stage) Interrupt(ctx context.Context, id string) error {
-	mark, running := s.Mark(), s.running(id)
+	mark, running := s.Mark(), s.Running(id)
 	if err := s.Do(ctx, http.MethodPost, s.SessionPath(id)+pick(s, "/abort", "/interrupt"), nil, nil); err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (s *Stage) Resume(ctx context.Context, id string) error {
 		return fmt.Errorf("the session %s is not held", id)
 	}
 	parent := session.delegator
-	mark, parentBusy := s.Mark(), parent != "" && !session.foreground && s.running(parent)
+	mark, parentBusy := s.Mark(), parent != "" && !session.foreground && s.Running(parent)
 	s.Release(session.held[0].Hold)
 	session.held = session.held[1:]
 	if err := s.awaitRest(ctx, id, mark); err != nil || len(session.held) > 0 || parent == "" {

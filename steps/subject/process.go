@@ -147,7 +147,7 @@ func (p *Process) exited(status error) {
 // TakeStderr returns the end of what the subject has written to stderr since the last time.
 func (p *Process) TakeStderr() string { return p.stderr.take() }
 
-// Close ends the subject's input, and then its whole process tree.
+// Close ends the subject's input, and then its whole process tree. It may be called again.
 func (p *Process) Close() {
 	p.breakDown("was closed")
 	p.stdin.Close()

@@ -72,7 +72,8 @@ Scenario: A refused request is repeated in time
 
 @fake
 Scenario: A held request does not keep the subject from rest
-  Given the lead has delegated "A" to the tester, who is still working
+  Given the limit "requestMs" is 10m
+  And the lead has delegated "A" to the tester, who is still working
   And the fault:
     """
     on: session.interrupt
