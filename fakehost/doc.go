@@ -9,6 +9,8 @@
 //
 //   - A reply takes no time unless the script says so. When a call returns, everything that it
 //     caused has happened, up to the next hold, timer or call of the test's own code.
+//   - On 1.19.5 and the wall clock, a synchronous prompt that names its model first waits up to
+//     50 ms for a new event stream, since some clients connect only after they have sent it.
 //   - No tool runs. A scripted call gives its scripted output, or what a handler answers.
 //   - Every model is accepted, and every agent unless the script lists them.
 //   - No title is generated, and each answer of the model costs 10 tokens in and 5 out.

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// StartUpEvents are the types that a real host announces while it loads a project, at moments of
+// startUpEvents are the types that a real host announces while it loads a project, at moments of
 // its own choosing. A trace leaves them out.
-func StartUpEvents() []string {
+func startUpEvents() []string {
 	return []string{
 		"agent.updated", "catalog.updated", "command.updated", "integration.updated", "model.updated", "plugin.added",
 		"plugin.updated", "project.updated", "provider.updated", "reference.updated", "skill.updated", "websearch.updated",
@@ -22,7 +22,7 @@ func StartUpEvents() []string {
 func sortIntoLanes(events []Event, name func(session string) string) map[string][]Event {
 	lanes := map[string][]Event{}
 	for _, e := range events {
-		if slices.Contains(StartUpEvents(), e.Type()) {
+		if slices.Contains(startUpEvents(), e.Type()) {
 			continue
 		}
 		lane := cmp.Or(name(e.Session()), "host")

@@ -51,6 +51,8 @@ func Data(json []byte) [][]byte { return [][]byte{dataField, json, frameEnd} }
 // Hub is safe for concurrent use.
 type Hub struct {
 	clock clock.Clock
+	// opened holds a token if a stream has opened since AwaitOpening last returned.
+	opened chan struct{}
 
 	mu          sync.Mutex
 	quirks      []string
@@ -58,7 +60,19 @@ type Hub struct {
 }
 
 // NewHub returns a hub with no subscriber, whose heartbeats follow the clock.
-func NewHub(c clock.Clock) *Hub { return &Hub{clock: c} }
+func NewHub(c clock.Clock) *Hub { return &Hub{clock: c, opened: make(chan struct{}, 1)} }
+
+// AwaitOpening returns once a stream has opened since the last call, or after the limit on the wall
+// clock. On a manual clock it returns at once.
+func (h *Hub) AwaitOpening(limit time.Duration) {
+	if _, manual := h.clock.(*clock.Manual); manual {
+		return
+	}
+	select {
+	case <-h.opened:
+	case <-time.After(limit):
+	}
+}
 
 // SetQuirks says which quirks are on. stream-closes also ends the streams that are open.
 func (h *Hub) SetQuirks(names []string) {

@@ -77,6 +77,10 @@ func (h *Hub) subscribe(feed Feed, response *http.ResponseController) *subscribe
 	s.ending = h.has(catalog.StreamCloses)
 	h.subscribers = append(h.subscribers, s)
 	h.armHeartbeat(s)
+	select {
+	case h.opened <- struct{}{}:
+	default:
+	}
 	return s
 }
 

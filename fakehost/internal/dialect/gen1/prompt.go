@@ -7,10 +7,16 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hostconform/hostconform/fakehost/internal/dialect"
 	"github.com/hostconform/hostconform/fakehost/internal/engine"
 )
+
+// headStart is how long a synchronous prompt that names its model waits for an event stream. The AI
+// SDK's provider sends such a prompt just before it connects, and counts on the real host taking
+// longer than this over a turn. With an instant reply it would miss every event, and hang.
+const headStart = 50 * time.Millisecond
 
 // admission is what came of a prompt.
 type admission struct {
@@ -25,6 +31,9 @@ type admission struct {
 // prompt is session.prompt in its synchronous form. It answers with the run's last step, even a
 // failed one, or with the prompt's own message if no reply was asked for.
 func (d *Dialect) prompt(r *dialect.Request) dialect.Answer {
+	if r.Body["model"] != nil && r.Body["noReply"] != true {
+		d.Streams.AwaitOpening(headStart)
+	}
 	admitted := d.admit(r)
 	switch {
 	case admitted.crashed:
