@@ -3,8 +3,8 @@ package script
 // The points at which the host can hand a Call to the test's code. A plugin's hooks hang on them.
 const (
 	// PointPrompt comes before a prompt is stored. Input is the request's body, and empty if the
-	// host wrote the prompt itself. Text and Agent take effect, as do Input["parts"] on v1 and
-	// Metadata["delivery"] on v2. An Error refuses the prompt.
+	// host wrote the prompt itself. Text and Agent take effect, as do Input["parts"] on v1, and on v2
+	// Input's attachments and metadata, and Metadata["delivery"]. An Error refuses the prompt.
 	PointPrompt = "prompt"
 	// PointModel comes before each model request, with Metadata["attempt"]. An Error fails the run.
 	PointModel = "model"

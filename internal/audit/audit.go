@@ -47,7 +47,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // a leftover scratch folder changes no verdict
+	defer os.RemoveAll(dir)
 	w := workspace{Options: options, dir: dir}
 	if err := w.prepare(ctx); err != nil {
 		return Report{}, err

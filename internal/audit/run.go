@@ -63,7 +63,7 @@ func (w *workspace) run(ctx context.Context, version catalog.Version) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	defer host.Close() //nolint:errcheck // the verdict is in by then
+	defer host.Close()
 
 	j := job{URL: host.URL(), Entry: w.entry, SDK: w.sdk, Timeout: w.Timeout.Milliseconds(), Marker: rand.Text()}
 	for _, quirk := range catalog.Quirks() {
@@ -77,7 +77,7 @@ func (w *workspace) run(ctx context.Context, version catalog.Version) (Result, e
 		return Result{}, err
 	}
 	output, writer := io.Pipe()
-	defer output.Close() //nolint:errcheck // never fails
+	defer output.Close()
 	cmd.Stdout = writer
 	tree, err := proctree.Start(cmd)
 	if err != nil {

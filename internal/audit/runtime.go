@@ -46,7 +46,7 @@ func (r runtime) command(home, project string, args ...string) *exec.Cmd {
 	if strings.HasPrefix(r.Name, "bun") {
 		args = append([]string{"--no-install"}, args...)
 	}
-	cmd := exec.Command(r.Path, args...) //nolint:noctx // the caller ends the whole process tree
+	cmd := exec.Command(r.Path, args...) // the caller ends the whole process tree
 	cmd.Dir = project
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP"} {
 		cmd.Env = append(cmd.Env, name+"="+home)

@@ -78,6 +78,22 @@ test("the types hold in a strict project", () => {
   passes([inRepository("node_modules/.bin/tsc"), ...options, "types.ts"]);
 });
 
+test("the guide's first test fails as the guide says, and passes after its fix", (t) => {
+  const guide = readFileSync(inRepository("docs/plugins.md"), "utf8");
+  const [counter, check] = [...guide.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+  const folder = join(project, "guide");
+  mkdirSync(folder);
+  t.after(() => rmSync(folder, { recursive: true }));
+  const command = [...runners.node, join(folder, "plugin.test.mjs")];
+  writeFileSync(join(folder, "plugin.test.mjs"), check);
+
+  writeFileSync(join(folder, "plugin.mjs"), counter);
+  assert.match(run(command).output, /0 !== 1/);
+
+  writeFileSync(join(folder, "plugin.mjs"), counter.replace("session.idle", "session.execution.succeeded"));
+  passes(command);
+});
+
 for (const [file, mistake, right, wrong] of [
   ["idle.test.js", "waiting for session.idle alone", 'event.type !== "session.execution.succeeded" && ', ""],
   ["drift.test.js", "knowing one shape", "item.text ?? ", ""],

@@ -29,10 +29,12 @@ func (d *Dialect) prompt() dialect.Operation {
 			deliveryField, resumeField,
 		},
 		Serve: func(r *dialect.Request) dialect.Answer {
-			in := inputOf(r, engine.User, "files", "agents", "skills", "metadata")
+			extras := []string{"files", "agents", "skills", "metadata"}
+			in := inputOf(r, engine.User, extras...)
 			if err := d.ReviewPrompt(r, &in); err != "" {
 				return failure(http.StatusInternalServerError, "UnknownError", err, nil)
 			}
+			in.Extra = dialect.Pick(r.Body, extras...) // as the review left them
 			return d.admit(r, in, "Prompt message ID")
 		},
 	}
