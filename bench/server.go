@@ -63,7 +63,6 @@ func serveBare() error {
 // spawn starts a program whose first line says where it listens.
 func spawn(ctx context.Context, env, program string, args ...string) (server, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
-	// PATH counts: a package of godog runs `go env` at start-up if it finds Go there.
 	cmd.Env, cmd.Stderr = append(os.Environ(), env), os.Stderr
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {

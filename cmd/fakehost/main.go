@@ -6,7 +6,11 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/hostconform/hostconform/internal/hidepath"
 )
+
+func init() { hidepath.Restore() }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
