@@ -82,6 +82,25 @@ Feature: Whole answers
         | en       |
         | zh       |
 
+    @as:1.19.5 @as:2.1.2 @as:2.2.5
+    Scenario Outline: Nothing can be asked, in <language>
+      Given the language is "<language>"
+      And the seams "session.get, session.list, session.context, session.message.list, session.inbox.list, session.todo" are off
+      And a registered child "done" has finished
+      When the lead calls tm_join with {"ids": "{{done}}, ses_other"}
+      Then the answer reads as in "join/<language>/blind.golden"
+      When the lead looks into the inbox of "done"
+      Then the answer reads as in "join/<language>/no-inbox.golden"
+      When the lead stops its children
+      Then the answer reads as in "join/<language>/none-running.golden"
+      When "lead" calls the tool tm_fetch with {"handle": "tm_never"}
+      Then the answer reads as in "join/<language>/unknown-handle.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
   @WORDING-8
   Rule: An answer says what was cut short, and how to get the rest
     That goes for a wait, a list and a long reply.
@@ -123,6 +142,23 @@ Feature: Whole answers
       And the answer reads as in "join/<language>/offloaded.golden"
       When "lead" calls the tool tm_fetch with {"handle": "{{handle}}", "limit": 8}
       Then the answer reads as in "join/<language>/page.golden"
+
+      Examples:
+        | language |
+        | en       |
+        | zh       |
+
+    @v2 @fake
+    Scenario Outline: An inbox with foreign ids, and one that fails, in <language>
+      Given the language is "<language>"
+      And a registered child "slow" is working
+      And the user has sent "slow" the line "Hurry."
+      And the host has the quirk "foreign-inbox-ids"
+      When the lead looks into the inbox of "slow"
+      Then the answer reads as in "join/<language>/skipped.golden"
+      When the fault {on: session.inbox.list, status: 503}
+      And the lead looks into the inbox of "slow"
+      Then the answer reads as in "join/<language>/unread-threw.golden"
 
       Examples:
         | language |

@@ -106,11 +106,11 @@ Feature: Whose children tm_join knows
       Then the answer has rows for "one, three" only
 
       Examples:
-        | form        | ids                                |
-        | an array    | ["{{one}}", "{{three}}"]           |
-        | JSON text   | "[\\"{{one}}\\", \\"{{three}}\\"]" |
-        | a list      | "{{one}}, {{three}}"               |
-        | a repeater  | "{{one}},{{three}},{{one}},"       |
+        | form                | ids                                |
+        | an array            | ["{{one}}", "{{three}}"]           |
+        | JSON text           | "[\\"{{one}}\\", \\"{{three}}\\"]" |
+        | a list              | "{{one}}, {{three}}"               |
+        | a list with repeats | "{{one}},{{three}},{{one}},"       |
 
     Scenario Outline: ids that cannot be read do not mean every child
       When the lead calls tm_join with {"ids": <ids>}
@@ -119,6 +119,7 @@ Feature: Whose children tm_join knows
       Examples:
         | ids               |
         | 7                 |
+        | [7]               |
         | {"id": "{{one}}"} |
         | "[\\"{{one}}\\""  |
 
@@ -261,6 +262,7 @@ Feature: Whose children tm_join knows
       And a child "named" of "lead" with the agent architect, titled "Plan"
       When the lead collects its children
       And the lead collects "named, old, parser"
+      And the lead collects its children
       And the hook join.state is run with {}
       Then the answer's outcome includes {"announced": [{"sessionID": "{{parser}}", "agent": "reviewer"}, {"sessionID": "{{old}}", "agent": "tester"}, {"sessionID": "{{named}}", "agent": "architect"}]}
 

@@ -29,6 +29,14 @@ Feature: tm_join on a host that misbehaves
       When the lead collects its children
       Then the reply of "parser" is "All green."
 
+    @v1
+    Scenario: A child that is prompted again is not settled by its earlier report
+      Given 1s passes
+      And the lead collects its children
+      When "parser" is prompted "Once more."
+      And the lead collects its children
+      Then "parser" is reported open
+
     @v2
     Scenario: A woken child is not settled by its earlier report
       Given 1s passes
@@ -71,19 +79,24 @@ Feature: tm_join on a host that misbehaves
   Rule: A settle that comes before its error is not a success
     Read at that moment, the transcript has no error yet.
 
-    Scenario Outline: The child fails during a wait
+    Background:
       Given the host has the quirk "idle-before-error"
-      And the seams "<off>" are off
+
+    Scenario: The lead looks in that moment, with no event to go by
+      Given the seam "event.subscribe" is off
       And a registered child "parser" is working, and will fail with "No quota"
+      When "parser" fails
+      And the lead collects its children
+      Then "parser" is not reported finished
+      When the lead collects its children, within 30s
+      Then "parser" is reported failed with "No quota"
+
+    Scenario: The child fails during a wait
+      Given a registered child "parser" is working, and will fail with "No quota"
       When the lead begins to collect its children, within 30s
       And "parser" fails
       And the lead gets its answer
       Then "parser" is reported failed with "No quota"
-
-      Examples:
-        | off             |
-        |                 |
-        | event.subscribe |
 
   @RESILIENCE-5
   Rule: A wait does not depend on the event stream
@@ -112,6 +125,15 @@ Feature: tm_join on a host that misbehaves
         | stream-drops-messages  |
         | stream-gap             |
         | stream-half-open       |
+
+    Scenario: The child is deleted while the stream says nothing
+      Given the host has the quirk "stream-heartbeats-only"
+      And a child "parser" of "lead" with the agent tester, titled "Parser"
+      And "parser" is registered
+      When the lead begins to collect its children, within 5m
+      And the user deletes "parser"
+      Then the lead gets its answer within 15s of calling
+      And "parser" is reported failed
 
   @RESILIENCE-6
   Rule: A stream that is cut is opened again
@@ -200,6 +222,13 @@ Feature: tm_join on a host that misbehaves
       And the host has the quirk "foreign-inbox-ids"
       When the lead looks into the inbox of "parser"
       Then the inbox of "parser" is reported with 2 items, 2 of them skipped
+
+    @v1
+    Scenario: A transcript is a bare list of parts
+      Given a registered child "parser" has finished
+      And the fault {on: session.message.list, session: "{{parser}}", status: 200, body: [{type: step-start}, {type: text, text: Bare words.}]}
+      When the lead collects its children
+      Then the reply of "parser" is "Bare words."
 
     Scenario: A settled child's context has no text
       Given the host has the quirk "child-body-missing"

@@ -125,3 +125,20 @@ func TestFetchRefusesArgumentsThatNameNoPage(t *testing.T) {
 		assert.Equal(t, []any{"记", 3, 6}, []any{page.Content, page.Offset, page.End}, "a page holds whole characters")
 	})
 }
+
+func TestALineThatWasTakenBackIsNotReportedAsParked(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		joiner, fake := rig(t, Config{})
+		dispatch(t, joiner, fake, "slow", time.Minute)
+		child := joiner.Join(t.Context(), leadCall(`{"steer": "Hurry."}`)).Children[0]
+		result := joiner.Join(t.Context(), leadCall(fmt.Sprintf(`{"unsend": "%s|%s"}`, child.SessionID, child.Steer.InboxID)))
+		require.Equal(t, Cancelled, result.Children[0].Unsend.Outcome)
+
+		// With the inbox unreadable, only the row's memory tells a withdrawn line from a parked one.
+		_, err := fake.AddFault(script.Fault{On: "session.inbox.list", Status: 503})
+		require.NoError(t, err)
+		child = joiner.Join(t.Context(), leadCall(`{"waitMs": 120000}`)).Children[0]
+		assert.Equal(t, Idle, child.State)
+		assert.Empty(t, child.Parked)
+	})
+}
