@@ -44,6 +44,8 @@ type client struct {
 	judged map[string]int
 	// heartbeats is how many the stream had carried when the clock last moved.
 	heartbeats int
+	// probes is how many events after the greeting only showed that the stream works.
+	probes int
 }
 
 func clientOf(w *steps.World) *client {

@@ -26,6 +26,9 @@ func Record(ctx context.Context, scenario *features.Scenario, env steps.Env) (tr
 	recording := trace.Recording{Directory: env.Stage.Directory, Release: env.Stage.Version.Name}
 	if c != nil && c.stream != nil {
 		recording.Exchanges, recording.Events = c.exchanges, c.stream.snapshot().events
+		if c.probes > 0 {
+			recording.Events = slices.Concat(recording.Events[:1], recording.Events[1+c.probes:])
+		}
 	}
 	if end := indexOfSession(recording.Events, marker); marker != "" && end >= 0 {
 		recording.Events = recording.Events[:end]

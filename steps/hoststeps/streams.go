@@ -1,6 +1,10 @@
 package hoststeps
 
 import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
 	"time"
 
 	"github.com/hostconform/hostconform/steps"
@@ -25,9 +29,36 @@ func streamSteps() []steps.Step {
 func listen(w *steps.World, how string) error {
 	c := clientOf(w)
 	if how == " to every project" {
-		return c.listen("/global/event")
+		return c.listenGlobally()
 	}
 	return c.listen(c.streamPath())
+}
+
+// listenGlobally returns once the global stream carries events. The real host greets before it has
+// subscribed, so toasts are shown until one arrives, and then one more to mark where they end.
+func (c *client) listenGlobally() error {
+	toast := func(message string) error {
+		return c.w.Stage.Do(c.w.Context(), http.MethodPost, "/tui/show-toast", object{"message": message, "variant": "info"}, nil)
+	}
+	arrived := func(message string, s stream) bool {
+		return slices.ContainsFunc(s.events, func(e trace.Event) bool { return e.Payload()["message"] == message })
+	}
+	if err := c.listen("/global/event"); err != nil {
+		return err
+	}
+	err := c.w.Eventually(func() error {
+		if arrived("probe", c.stream.snapshot()) {
+			return nil
+		}
+		return cmp.Or(toast("probe"), errors.New("the global stream carries no event"))
+	})
+	if err := cmp.Or(err, toast("last")); err != nil {
+		return err
+	}
+	return c.await("the last toast", func(s *stream) bool {
+		c.probes = len(s.events) - 1
+		return arrived("last", *s)
+	})
 }
 
 func awaitEnd(w *steps.World) error {
