@@ -21,10 +21,8 @@ type exchange struct {
 	ticket journal.Ticket
 	secret bool // the answer's body stays out of the journal
 
-	fault     *script.Fault
-	delayed   chan struct{} // closed when the fault's delay has passed
-	stopDelay func() bool
-	ended     <-chan struct{}
+	fault *script.Fault
+	wait  *wait // set with fault
 
 	status   int
 	body     []byte

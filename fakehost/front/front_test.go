@@ -112,11 +112,13 @@ func TestADelayAndThenAHoldKeepTheRequestFromTheHost(t *testing.T) {
 		answer := make(chan string, 1)
 		go func() { answer <- r.prompt("ses_a") }()
 		require.NoError(t, handle.Wait(t.Context(), 1))
+		assert.True(t, r.entries()[0].Held)
 		r.Clock.(*clock.Manual).Advance(time.Hour)
 		require.NoError(t, r.Holds.Await(t.Context(), "gate"))
-		assert.True(t, r.entries()[0].Pending())
+		assert.True(t, r.entries()[0].Held)
 		assert.Zero(t, r.served.Load())
 		r.Holds.Release("gate")
+		assert.False(t, r.entries()[0].Held)
 		assert.Equal(t, echoed, <-answer)
 	})
 }
@@ -129,6 +131,7 @@ func TestResetCutsADelayedRequest(t *testing.T) {
 	require.NoError(t, handle.Wait(t.Context(), 1))
 	r.Reset()
 	assert.Equal(t, "cut", <-answer)
+	assert.False(t, r.entries()[0].Held)
 	assert.Zero(t, r.served.Load())
 }
 

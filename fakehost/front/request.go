@@ -49,8 +49,7 @@ func (f *Front) Wrap(host http.Handler) http.Handler {
 
 func message(text string) any { return map[string]string{"message": text} }
 
-// arrive picks the request's fault and journals the request. A delay starts before the entry is
-// there, so a test that has seen the entry can advance the clock past it.
+// arrive picks the request's fault, journals the request, and starts the fault's delay or hold.
 func (x *exchange) arrive(entry journal.Entry, route catalog.Route) {
 	f := x.front
 	f.mu.Lock()
@@ -58,20 +57,19 @@ func (x *exchange) arrive(entry journal.Entry, route catalog.Route) {
 	if x.actor == "" && route.Op != "" {
 		x.fault = f.pick(entry.Session, func(fault *script.Fault) bool { return route.Covers(fault.On) })
 	}
-	if x.fault != nil {
-		entry.Fault, x.ended = label(x.fault), f.ended
-		if x.fault.Delay > 0 {
-			x.delayed = make(chan struct{})
-			x.stopDelay = f.config.Clock.AfterFunc(time.Duration(x.fault.Delay), func() { close(x.delayed) })
-		}
+	if x.fault == nil {
+		x.ticket = f.config.Journal.Add(entry)
+		return
 	}
-	x.ticket = f.config.Journal.Add(entry)
+	entry.Fault = label(x.fault)
+	x.wait = f.startWait(x.fault, entry)
+	x.ticket = x.wait.ticket
 }
 
 // misbehave serves a request on which a fault has fired.
 func (x *exchange) misbehave(host http.Handler, r *http.Request) {
 	fault := x.fault
-	if !x.linger(r) || fault.Reset {
+	if !x.wait.passes(r.Context()) || fault.Reset {
 		x.cut()
 		return
 	}
@@ -97,37 +95,6 @@ func (x *exchange) misbehave(host http.Handler, r *http.Request) {
 		x.patchAnswer()
 	}
 	x.deliver()
-}
-
-// linger waits for the fault's delay and then for its hold. It reports false if the client left, or
-// the front was reset or closed: the request then never reaches the host.
-func (x *exchange) linger(r *http.Request) bool {
-	passes := func(gate <-chan struct{}) bool {
-		select {
-		case <-gate:
-		case <-x.ended:
-		case <-r.Context().Done():
-		}
-		select {
-		case <-x.ended:
-			return false
-		default:
-			return r.Context().Err() == nil
-		}
-	}
-	if x.delayed != nil {
-		defer x.stopDelay()
-		if !passes(x.delayed) {
-			return false
-		}
-	}
-	if x.fault.Hold == "" {
-		return true
-	}
-	released := make(chan struct{})
-	waiting, cancel := x.front.config.Holds.Reach(x.fault.Hold, func() { close(released) })
-	defer cancel()
-	return !waiting || passes(released)
 }
 
 // failWith answers in the host's place. Retry-After has whole seconds, so it is rounded up.

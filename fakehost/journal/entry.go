@@ -49,6 +49,9 @@ type Entry struct {
 	Path    string          `json:"path,omitempty"`
 	Query   string          `json:"query,omitempty"`
 	Request json.RawMessage `json:"request,omitempty"`
+	// Held is true while the request waits at a fault's delay or hold. It is false again by the time
+	// that the Advance or Release which lets it go returns.
+	Held bool `json:"held,omitempty"`
 	// Answered is zero while the request is pending. A stream counts as answered once it is open.
 	Answered time.Time `json:"answered,omitzero"`
 	// AnsweredAfter is the Seq of the newest entry at that moment.

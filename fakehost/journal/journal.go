@@ -80,6 +80,13 @@ func (j *Journal) Add(e Entry) Ticket {
 	return Ticket{&e}
 }
 
+// SetHeld changes Entry.Held, which must be false again before Answer.
+func (j *Journal) SetHeld(t Ticket, held bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	t.entry.Held = held
+}
+
 // Answer ends a request, once. It does nothing if the request has been dropped since.
 func (j *Journal) Answer(t Ticket, status int, body []byte, retryAfter time.Duration) {
 	j.mu.Lock()
