@@ -1,6 +1,8 @@
 package wording
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -47,6 +49,9 @@ func parse(data []byte) (Overrides, error) {
 		Version yaml.Node            `yaml:"version"`
 		En      map[string]yaml.Node `yaml:"en"`
 		Zh      map[string]yaml.Node `yaml:"zh"`
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New(`the file is empty, and must at least say "version: 1"`)
 	}
 	if err := yaml.Load(data, &document, yaml.WithKnownFields()); err != nil {
 		return nil, fmt.Errorf("%w (a wording file has the keys version, en and zh)", err)

@@ -59,10 +59,11 @@ func TestAFileReadsAlikeHoweverItWasSaved(t *testing.T) {
 
 func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 	for content, want := range map[string]string{
-		"version: 2\n":                                     "words.yaml: line 1: version must be 1",
-		"en: {}\n":                                         "version must be 1",
-		"version: 1\nfr: {}\n":                             "the keys version, en and zh",
-		"version: 1\nen:\n  join.stop.idel: x\n":           `line 3: unknown key "join.stop.idel" (valid: join.stop.counts, join.stop.idle,`,
+		"version: 2\n":                           "words.yaml: line 1: version must be 1",
+		"\n":                                     "the file is empty",
+		"en: {}\n":                               "version must be 1",
+		"version: 1\nfr: {}\n":                   "the keys version, en and zh",
+		"version: 1\nen:\n  join.stop.idel: x\n": `line 3: unknown key "join.stop.idel" (valid: join.stop.counts, join.stop.idle,`,
 		"version: 1\nen:\n  join.note: '{why}'\n":          "line 3: join.note has no placeholder {why} (valid: {note})",
 		"version: 1\nen:\n  join.note: [a]\n":              "line 3: join.note has no text",
 		"version: 1\n#" + strings.Repeat("x", maxFileSize): "at most 1048576 bytes",

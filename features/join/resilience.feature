@@ -15,37 +15,41 @@ Feature: tm_join on a host that misbehaves
       And "parser" is registered
       And "parser" is prompted "Test it.", and its model does:
         """
-        - say: All green.
+        - {say: All green., hold: first}
         """
 
     Scenario: A child that has yet to look busy
       When the lead collects its children
       Then "parser" is reported open
-      When the lead collects its children, within 30s
+      When the hold "first" is released
+      And the lead collects its children, within 1m
       Then the reply of "parser" is "All green."
 
     Scenario: A child that finished and was never seen busy
-      Given 1s passes
+      Given the hold "first" is released
+      And 30s pass
       When the lead collects its children
       Then the reply of "parser" is "All green."
 
     @v1
     Scenario: A child that is prompted again is not settled by its earlier report
-      Given 1s passes
-      And the lead collects its children
+      Given the hold "first" is released
+      And the lead collects its children, within 1m
+      And the model will answer "Once more." with "Second report.", held at "again"
       When "parser" is prompted "Once more."
       And the lead collects its children
       Then "parser" is reported open
 
     @v2
     Scenario: A woken child is not settled by its earlier report
-      Given 1s passes
+      Given the hold "first" is released
+      And the lead collects its children, within 1m
       And the model will answer "Once more." with "Second report.", held at "again"
       When the lead wakes "parser" with "Once more."
       And the lead collects its children
       Then "parser" is reported open
       When the hold "again" is released
-      And the lead collects its children, within 30s
+      And the lead collects its children, within 1m
       Then the reply of "parser" is "Second report."
 
   @RESILIENCE-2
@@ -222,6 +226,14 @@ Feature: tm_join on a host that misbehaves
       And the host has the quirk "foreign-inbox-ids"
       When the lead looks into the inbox of "parser"
       Then the inbox of "parser" is reported with 2 items, 2 of them skipped
+
+    @as:2.0.18 @as:2.0.20 @reported
+    Scenario: Only the parent's envelope says that a child was interrupted
+      Given the seam "session.message.list" is off
+      And the lead has delegated "parser" to the tester, who is still working
+      And the user interrupts "parser"
+      When the lead collects "parser"
+      Then "parser" is reported failed
 
     @v1
     Scenario: A transcript is a bare list of parts

@@ -141,7 +141,7 @@ Feature: When a child has settled
       And the lead collects its children
       Then "parser" is reported failed with "No quota. The organisation"
 
-    @v2
+    @as:2.1.2 @as:2.2.5
     Scenario: A child that was interrupted unseen has not finished
       Given the seam "session.message.list" is off
       And the lead has delegated "parser" to the tester, who is still working
