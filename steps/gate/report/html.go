@@ -130,6 +130,7 @@ func (p page) write(w io.Writer) error {
 		"tags":      ownTags,
 		"argument":  argumentText,
 		"golden":    goldenFiles,
+		"traces":    traces,
 		"place":     place,
 		"picture":   drawTimeline,
 		"exchanges": exchanges,

@@ -84,6 +84,9 @@ func (s Spec) Print(t Terminal) {
 			for _, file := range goldenFiles(scenario) {
 				t.line("    %s\n      │ %s", t.paint(dim, "golden/"+file.Name), Margin(file.Content, "      "))
 			}
+			for _, trace := range traces(scenario) {
+				t.line("    %s", t.paint(dim, "recorded in golden/"+trace))
+			}
 			t.line("")
 		}
 	}
@@ -163,4 +166,10 @@ func goldenFiles(s *features.Scenario) []goldenFile {
 		}
 	}
 	return files
+}
+
+// traces lists the golden files that hold what real hosts did in a scenario.
+func traces(s *features.Scenario) []string {
+	names, _ := fs.Glob(golden.FS, fmt.Sprintf("traces/*/%s.%d.jsonl", s.Requirement.ID, s.Number)) // an odd id has none
+	return names
 }
