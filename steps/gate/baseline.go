@@ -19,19 +19,19 @@ const baselineVersion = 1
 
 // Baseline lists known failures. They still run, and do not fail the gate. Nil is an empty one.
 type Baseline struct {
-	Version  int             `yaml:"version"`
-	Failures []BaselineEntry `yaml:"failures"`
+	Version  int             `json:"version" yaml:"version"`
+	Failures []BaselineEntry `json:"failures" yaml:"failures"`
 }
 
 // BaselineEntry says that every case it covers fails. It names a scenario and not its number, which
 // changes when another is added before it.
 type BaselineEntry struct {
-	ID string `yaml:"id"`
+	ID string `json:"id" yaml:"id"`
 	// Scenario is empty for all of the requirement's scenarios, as Versions is for all versions.
-	Scenario string   `yaml:"scenario,omitempty"`
-	Versions []string `yaml:"versions,omitempty,flow"`
+	Scenario string   `json:"scenario" yaml:"scenario,omitempty"`
+	Versions []string `json:"versions" yaml:"versions,omitempty,flow"`
 	// Note is the team's own, and survives a rewrite.
-	Note string `yaml:"note,omitempty"`
+	Note string `json:"note" yaml:"note,omitempty"`
 }
 
 // LoadBaseline reads a baseline in YAML or JSON. An error names the file.
