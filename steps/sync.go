@@ -92,7 +92,7 @@ func (w *World) look() (scene, error) {
 		case !request.Pending() && s.held+s.served == 0:
 			w.openFrom = request.Seq
 		case !request.Pending():
-		case request.Fault != "" || lastsARun(request) && w.Stage.Running(request.Session):
+		case request.Held || lastsARun(request) && w.Stage.Running(request.Session):
 			s.held++
 		default:
 			s.served++

@@ -47,6 +47,9 @@ func LoadBaseline(path string) (*Baseline, error) {
 	if baseline.Version != baselineVersion {
 		return nil, fmt.Errorf("%s: a baseline needs the line \"version: %d\"", path, baselineVersion)
 	}
+	if i := slices.IndexFunc(baseline.Failures, func(e BaselineEntry) bool { return e.ID == "" }); i >= 0 {
+		return nil, fmt.Errorf("%s: entry %d has no id", path, i+1)
+	}
 	return baseline, nil
 }
 
