@@ -151,7 +151,7 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
     [
       "a v1 plugin on v2",
       "export const Plugin = async () => ({})",
-      /load the module .*must export a default definition/,
+      /load the module .*must export a default definition.*1\.19\.5/,
     ],
     [
       "hostile text, as text",

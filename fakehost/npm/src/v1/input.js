@@ -68,18 +68,27 @@ async function send(request, runtime, watch) {
     watch.remark("not-modelled", where, "was called, and answered 501", new Error());
   } else if (!response.ok) {
     const hint = where.includes("{") ? " (v1 takes ids as {path: {id}})" : "";
-    watch.remark(
-      "rejected",
-      where,
-      `${response.status} ${await response.clone().text()}${hint}`,
-      new Error(),
-    );
+    watch.remark("rejected", where, `${response.status} ${await reasonOf(response)}${hint}`, new Error());
   } else if (where === "GET /config") {
     return Response.json(runtime.config);
   } else if (where === "GET /agent") {
     return Response.json(configured(await response.json(), runtime.config.agent));
   }
   return response;
+}
+
+/**
+ * The message of an error in any of its shapes, so that one mistake makes one finding.
+ * @param {Response} response
+ */
+async function reasonOf(response) {
+  const body = await response
+    .clone()
+    .json()
+    .catch(() => "");
+  return typeof body === "string"
+    ? body
+    : ((body?.data ?? body?.error ?? body)?.message ?? JSON.stringify(body));
 }
 
 /**

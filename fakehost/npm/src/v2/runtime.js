@@ -11,6 +11,7 @@ import { HUNG, messageOf } from "../watch.js";
 import { newContext } from "./context.js";
 import { hookName, hookProblem } from "./members.js";
 import { items, requestMessages } from "./messages.js";
+import { definitionOf } from "./module.js";
 import { drafts, scripted } from "./registry.js";
 import { hostError } from "./session.js";
 import { callFields, execute, isDirect, resultFields } from "./tools.js";
@@ -55,17 +56,7 @@ export class Runtime {
    * @param {Feed} feed
    */
   async load(module, { watch, options = {}, storage }, feed) {
-    const definition = module.default;
-    if (typeof definition?.id === "string" && typeof definition.effect === "function") {
-      watch.refuse("a plugin's effect function");
-    }
-    if (
-      typeof definition !== "object" ||
-      typeof definition?.id !== "string" ||
-      typeof definition.setup !== "function"
-    ) {
-      throw new Error("Plugin must export a default definition with an id and an effect or setup function.");
-    }
+    const definition = definitionOf(module, watch);
     this.projectID ||= (await this.link.own("GET", "/api/location")).project.id;
     /** @type {Plugin} */
     const plugin = { watch, storage, hooks: new Set(), transforms: new Set(), subscriptions: new Set() };
