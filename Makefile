@@ -49,8 +49,8 @@ verify: build $(NODE_MODULES) $(PLUGINS) $(foreach v,$(RECORDED),$(call real,$(v
 	$(FAKEHOST_BIN) verify --real $(call real,1.19.5)
 	$(FAKEHOST_BIN) check --real $(call real,2.2.5)
 	$(FAKEHOST_BIN) check --real $(call real,1.19.5)
-	go test -tags real -p 1 -timeout 30m ./steps/realhost ./steps/verify ./fakehost/npm
-	go test -tags real ./cmd/fakehost -run '^TestVerify$$'
+	go test -count 1 -tags real -p 1 -timeout 30m ./steps/realhost ./steps/verify ./fakehost/npm
+	go test -count 1 -tags real ./cmd/fakehost -run '^TestVerify$$'
 
 mutants: ## Show that the specification catches each broken subject
 	go run ./mutants

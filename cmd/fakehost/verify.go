@@ -69,11 +69,11 @@ func (c *verifyCommand) verify(ctx context.Context, out io.Writer) error {
 			fmt.Fprintln(out, " ", report.Visible(breach))
 		}
 	}
-	verdict := "no difference"
+	verdict := "PASS  no difference"
 	if differing > 0 {
-		verdict = fmt.Sprintf("%d differ", differing)
+		verdict = fmt.Sprintf("FAIL  differences in %d of the scenarios", differing)
 	}
-	fmt.Fprintf(out, "\n%d scenarios, %d answers checked against OpenAPI: %s\n", len(scenarios), validated, verdict)
+	fmt.Fprintf(out, "\nscenarios: %d, answers checked against OpenAPI: %d\n%s\n", len(scenarios), validated, verdict)
 	if differing > 0 {
 		return errNonconforming
 	}
