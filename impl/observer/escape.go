@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // PayloadCap is how much of a tool input, a tool result or a user message a digest shows, in UTF-16
@@ -53,12 +54,24 @@ func defuse(text string, tags ...string) string {
 func namesTag(after string, tags []string) bool {
 	name := strings.TrimLeftFunc(after, func(r rune) bool { return r == '/' || isSpacing(r) })
 	for _, tag := range tags {
-		n := len(tag)
-		if len(name) >= n && strings.EqualFold(name[:n], tag) && (len(name) == n || !isNameChar(rune(name[n]))) {
+		if rest, ok := cutPrefixFold(name, tag); ok && (rest == "" || !isNameChar(rune(rest[0]))) {
 			return true
 		}
 	}
 	return false
+}
+
+// cutPrefixFold is strings.CutPrefix in any letter case. It goes by characters, since two cases of
+// a letter can differ in length: U+017F is an "s", and U+212A a "K".
+func cutPrefixFold(text, prefix string) (rest string, found bool) {
+	for _, want := range prefix {
+		_, size := utf8.DecodeRuneInString(text)
+		if !strings.EqualFold(text[:size], string(want)) {
+			return "", false
+		}
+		text = text[size:]
+	}
+	return text, true
 }
 
 // isSpacing includes the invisible format characters, which a model reads past just as well.
