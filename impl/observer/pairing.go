@@ -86,8 +86,8 @@ type Pairing struct {
 	mu       sync.Mutex
 	state    State
 	ended    bool
-	buffer   []string
-	bytes    int
+	buffer   backlog
+	held     backlog
 	failures int
 	// idle is closed when the delivery loop ends, and is nil while there is none.
 	idle chan struct{}
@@ -107,40 +107,33 @@ func NewPairing(ctx context.Context, config PairingConfig) *Pairing {
 func (p *Pairing) Enqueue(segment Segment) bool {
 	envelope := Envelope(p.config.Observed, segment)
 	p.mu.Lock()
-	switch {
-	case p.state != Armed:
+	if p.state != Armed {
 		p.mu.Unlock()
 		return false
-	case p.idle == nil:
-		p.idle = make(chan struct{})
-		p.mu.Unlock()
-		p.config.Go(func() { p.pump([]string{envelope}) })
-	default:
-		dropped := p.push(envelope)
-		p.mu.Unlock()
-		p.report(LostOverflow, dropped, ErrOverflow)
 	}
+	dropped := p.buffer.push(p.config.BufferBytes, append(p.held.take(), envelope)...)
+	var batch []string
+	if p.idle == nil {
+		p.idle, batch = make(chan struct{}), p.buffer.take()
+	}
+	p.mu.Unlock()
+	if batch != nil {
+		p.config.Go(func() { p.pump(batch) })
+	}
+	p.report(LostOverflow, dropped, ErrOverflow)
 	return true
 }
 
-// push buffers an envelope and returns those that had to make room. It needs the lock.
-func (p *Pairing) push(envelope string) (dropped []string) {
-	p.buffer = append(p.buffer, envelope)
-	p.bytes += len(envelope)
-	for p.bytes > p.config.BufferBytes && len(p.buffer) > 1 {
-		dropped = append(dropped, p.buffer[0])
-		p.bytes -= len(p.buffer[0])
-		p.buffer[0] = ""
-		p.buffer = p.buffer[1:]
+// hold keeps a segment back, within the buffer's bound, to go ahead of the next that is enqueued.
+func (p *Pairing) hold(segment Segment) {
+	envelope := Envelope(p.config.Observed, segment)
+	var dropped []string
+	p.mu.Lock()
+	if p.state == Armed {
+		dropped = p.held.push(p.config.BufferBytes, envelope)
 	}
-	return dropped
-}
-
-// take empties the buffer. It needs the lock.
-func (p *Pairing) take() []string {
-	batch := p.buffer
-	p.buffer, p.bytes = nil, 0
-	return batch
+	p.mu.Unlock()
+	p.report(LostOverflow, dropped, ErrOverflow)
 }
 
 // pump is the delivery loop. It ends only under the lock and with an empty buffer, so no segment is
@@ -155,7 +148,7 @@ func (p *Pairing) pump(batch []string) {
 			p.fail(batch, err)
 		}
 		p.mu.Lock()
-		if batch = p.take(); len(batch) == 0 {
+		if batch = p.buffer.take(); len(batch) == 0 {
 			close(p.idle)
 			p.idle = nil
 		}
@@ -182,7 +175,7 @@ func (p *Pairing) deliver(batch []string) error {
 // fail gives up a batch and what waited behind it, which may be the run's last segment.
 func (p *Pairing) fail(batch []string, err error) {
 	p.mu.Lock()
-	stranded := p.take()
+	stranded := p.buffer.take()
 	if errors.Is(err, ErrStoppedByUser) && p.state == Armed {
 		p.state = Stopped
 	}
@@ -223,7 +216,7 @@ func (p *Pairing) Retire(state State) {
 	defer p.mu.Unlock()
 	if p.state == Armed && state != Armed {
 		p.state = state
-		p.take()
+		p.buffer, p.held = backlog{}, backlog{}
 	}
 }
 
@@ -242,7 +235,7 @@ func (p *Pairing) Status() Status {
 		State:           p.state,
 		ObservedRunning: !p.ended,
 		Delivering:      p.idle != nil,
-		Buffered:        len(p.buffer),
+		Buffered:        len(p.buffer.envelopes),
 		OnLossFailures:  p.failures,
 	}
 }

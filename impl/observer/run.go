@@ -48,7 +48,7 @@ type run struct {
 	decided  bool
 	// stepDue says that another step follows whether or not a report arrives.
 	stepDue bool
-	// answering says that the run goes on only because of a report. Such a turn closes no segment:
+	// answering says that the run goes on only because of a report. Such a turn is held back:
 	// its digest could draw another report, which would cause another turn, without end. The
 	// observer sees it when the user next speaks or the run is over.
 	answering bool
@@ -56,8 +56,16 @@ type run struct {
 
 func newRun() *run {
 	r := &run{}
-	r.tap = NewTap(func(activity []Event) { r.observer.pairing.Enqueue(Segment{Activity: activity}) })
+	r.tap = NewTap(r.flush)
 	return r
+}
+
+func (r *run) flush(activity []Event) {
+	if r.answering {
+		r.observer.pairing.hold(Segment{Activity: activity})
+	} else {
+		r.observer.pairing.Enqueue(Segment{Activity: activity})
+	}
 }
 
 func (r *run) decide(observer *sidecar) {
@@ -91,7 +99,7 @@ func (r *run) record(event host.Event) {
 	case host.ToolResult:
 		r.tap.Record(Event{Kind: ToolResult, Text: cmp.Or(event.Error, event.Text)})
 	case host.StepEnded:
-		if r.stepDue && !r.answering {
+		if r.stepDue {
 			r.tap.FlushSegment()
 		} else {
 			r.tap.endText()
@@ -101,6 +109,7 @@ func (r *run) record(event host.Event) {
 
 func (r *run) finish(reason string) {
 	if r.observer != nil {
+		r.answering = false
 		r.observer.finish(func() { r.tap.Finish(reason) })
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 
 // ErrDeadline is the fault of a delivery that was still in flight at Config.Deadline.
 var ErrDeadline = errors.New("the observer did not settle before the deadline")
+
+var errSettleMissed = errors.New("the observer's turn ended while the event stream was down")
 
 // sidecar is the Spawner of one pairing on the host. The observer is a top-level session: some hosts
 // never announce that a child has settled, and a child could be mistaken for the lead's own.
@@ -28,12 +31,16 @@ type sidecar struct {
 	flight *flight
 	// abandoned says that the last interrupt was ours, and so no deliberate stop.
 	abandoned bool
+	// givenUp is the prompt of the flight that we last interrupted. A stream that lags announces it
+	// after the next flight has begun.
+	givenUp string
 	// finished says that the observed run's last segment has been enqueued.
 	finished bool
 }
 
 // flight is one prompt on its way through the observer.
 type flight struct {
+	text string
 	// taken says that the model has been given the prompt. An earlier settle is some other turn's.
 	taken bool
 	done  chan struct{}
@@ -90,7 +97,7 @@ func (o *sidecar) send(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	f := &flight{done: make(chan struct{})}
+	f := &flight{text: text, done: make(chan struct{})}
 	o.mu.Lock()
 	o.flight = f
 	o.mu.Unlock()
@@ -102,7 +109,7 @@ func (o *sidecar) send(ctx context.Context, text string) error {
 		}
 		err = context.Cause(bounded)
 	}
-	return o.giveUp(ctx, id, err)
+	return o.giveUp(ctx, id, text, err)
 }
 
 // session returns the observer's session, which it makes if there is none.
@@ -126,21 +133,35 @@ func (o *sidecar) session(ctx context.Context) (string, error) {
 }
 
 // giveUp ends a flight that the host refused or did not finish, and returns its fault.
-func (o *sidecar) giveUp(ctx context.Context, id string, err error) error {
+func (o *sidecar) giveUp(ctx context.Context, id, text string, err error) error {
 	_, refused := errors.AsType[*host.Error](err)
 	o.mu.Lock()
 	o.flight = nil
-	o.abandoned = o.abandoned || !refused
 	if host.IsNotFound(err) {
 		o.forget()
 		err = fmt.Errorf("%w: %w", ErrResumeState, err)
 	}
 	o.mu.Unlock()
 	if !refused {
-		// The observer may be at work on the batch, and the next one must not join it.
-		_, _ = o.supervisor.config.Host.Interrupt(ctx, id) // the batch is lost either way
+		o.interrupt(ctx, id, text)
 	}
 	return err
+}
+
+// interrupt ends the turn that may be at work on a lost batch, so that the next does not join it.
+// If it is certain to have ended nothing, an interrupt that follows is the user's.
+func (o *sidecar) interrupt(ctx context.Context, id, text string) {
+	o.mu.Lock()
+	before := o.abandoned
+	o.abandoned, o.givenUp = true, text
+	o.mu.Unlock()
+	verdict, err := o.supervisor.config.Host.Interrupt(ctx, id)
+	answer, refused := errors.AsType[*host.Error](err)
+	if verdict == host.NothingRan || errors.Is(err, host.ErrNoSeam) || refused && answer.Status < http.StatusInternalServerError {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		o.abandoned = before
+	}
 }
 
 // observe takes the events of the observer's session.
@@ -149,7 +170,7 @@ func (o *sidecar) observe(event host.Event) {
 	defer o.mu.Unlock()
 	switch event.Kind {
 	case host.UserText:
-		if o.flight != nil {
+		if o.flight != nil && (event.Text == o.flight.text || event.Text != o.givenUp) {
 			o.flight.taken, o.abandoned = true, false
 		}
 	case host.Settled:
@@ -174,6 +195,15 @@ func (o *sidecar) settled(event host.Event) {
 		o.land(nil)
 	default:
 		o.land(fmt.Errorf("the observer's turn ended as %s: %s", event.Outcome, event.Error+event.Reason))
+	}
+}
+
+// missedSettle fails the flight whose turn is over, since nobody saw how it ended.
+func (o *sidecar) missedSettle() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.flight != nil && o.flight.taken {
+		o.land(errSettleMissed)
 	}
 }
 

@@ -157,11 +157,11 @@ func (s *Supervisor) finish(id, reason string) {
 	}
 }
 
-// reconcile ends the runs whose end fell into a gap in the stream. If the host cannot be asked, a
-// run stays open until its session next settles.
+// reconcile ends the runs, observers' turns among them, whose end fell into a gap in the stream. If
+// the host cannot be asked, a run stays open until its session next settles.
 func (s *Supervisor) reconcile() {
 	open := maps.Clone(s.runs)
-	maps.DeleteFunc(open, func(_ string, r *run) bool { return r.observer == nil })
+	maps.DeleteFunc(open, func(_ string, r *run) bool { return !r.decided })
 	if len(open) == 0 {
 		return
 	}
@@ -173,9 +173,13 @@ func (s *Supervisor) reconcile() {
 		s.events.Lock()
 		defer s.events.Unlock()
 		for id, r := range open {
-			if !active[id] && s.runs[id] == r {
-				s.finish(id, reasonUnknown)
+			if active[id] || s.runs[id] != r {
+				continue
 			}
+			if observer := s.sidecarOf(id); observer != nil {
+				observer.missedSettle()
+			}
+			s.finish(id, reasonUnknown)
 		}
 	})
 }
