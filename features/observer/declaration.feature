@@ -34,13 +34,14 @@ Feature: Declaring an observer
 
     Scenario: The next run of a session has a new observer
       Given "implementer" is observed by "watcher"
-      When "implementer" begins a run of 0 steps
+      When "implementer" begins a run of 1 step
       And it finishes its run
       And the same session begins a run of 1 step
       And it takes 1 step
       Then the deliveries are:
         | observer | opening | carries |
-        | 1        | framing | end     |
+        | 1        | framing | step 1  |
+        | 1        |         | end     |
         | 2        | framing | step 1  |
 
     Scenario: An agent that declares none

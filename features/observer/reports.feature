@@ -27,11 +27,11 @@ Feature: Reports and messages
     Scenario: The run ends while the report is on its way
       When "implementer" begins a run of 1 step
       And it takes 1 step
-      And the host will hold the next prompt
+      And the host will hold the next report
       And "observer" begins to call the tool ObserverReport with {"report": "Too late."}
-      And the subject has caught up
-      And it finishes its run
-      And the host answers the held prompt
+      Then the open call is still unanswered
+      When it finishes its run
+      And the host answers the held report
       And the open call is answered within 5s
       Then the observed session has run once
 
@@ -70,10 +70,10 @@ Feature: Reports and messages
       And it takes 1 step
 
     Scenario: The host is slow
-      When the host will hold the next prompt
+      When the host will hold the next report
       And "observer" begins to call the tool ObserverReport with {"report": "Mind the nil case."}
       Then the open call is still unanswered
-      When the host answers the held prompt
+      When the host answers the held report
       And the open call is answered within 5s
       Then the tool's verdict is "queued"
 

@@ -150,10 +150,10 @@ func (g *generatedRun) judge(count int) error {
 	}
 	// An interrupted batch was sent, and may also be reported. Whatever follows it may be dropped.
 	lost = slices.DeleteFunc(lost, func(mark string) bool { return slices.Contains(g.stopped, mark) })
-	want, got := runMarks(count), slices.SortedFunc(slices.Values(append(accepted, lost...)), inRunOrder)
-	if g.endedAt > 0 && len(all) > 0 {
+	want, got := runMarks(count), slices.SortedFunc(slices.Values(slices.Concat(accepted, lost)), inRunOrder)
+	if g.endedAt > 0 {
 		afterLast := func(mark string) bool {
-			return !slices.ContainsFunc(all[len(all)-1].marks, func(last string) bool { return inRunOrder(mark, last) <= 0 })
+			return !slices.ContainsFunc(accepted, func(sent string) bool { return inRunOrder(mark, sent) <= 0 })
 		}
 		want, got = slices.DeleteFunc(want, afterLast), slices.DeleteFunc(got, afterLast)
 	}

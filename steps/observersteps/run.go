@@ -94,7 +94,8 @@ func runSteps() []step {
 		{`the host will hold the next prompt(, and then refuse it with 429)?`, "Holds the subject's next prompt before the host sees it.", func(w *steps.World, refuse string) error {
 			return holdPrompt(w, refuse != "")
 		}},
-		{`the host answers the held prompt`, "Releases the oldest held prompt.", func(w *steps.World) error {
+		{`the host will hold the next report`, "Holds the subject's next prompt or synthetic message to the observed session.", holdReport},
+		{`the host answers the held (?:prompt|report)`, "Releases the oldest of them.", func(w *steps.World) error {
 			return release(w, &watching(w).heldPrompts)
 		}},
 		{`the host will refuse the next prompt with 429`, "Answers the subject's next prompt with 429 and a Retry-After of one second.", func(w *steps.World) error {
@@ -209,18 +210,32 @@ func rateLimit() script.Fault {
 }
 
 func holdPrompt(w *steps.World, refuse bool) error {
-	s, fault := watching(w), script.Fault{On: opPrompt, Times: 1}
 	if refuse {
-		fault = rateLimit()
+		return holdRequests(w, rateLimit())
 	}
-	fault.Hold = s.unique("prompt")
-	s.heldPrompts = append(s.heldPrompts, fault.Hold)
+	return holdRequests(w, script.Fault{On: opPrompt, Times: 1})
+}
+
+func holdReport(w *steps.World) error {
+	id := watching(w).observed.ID
+	return holdRequests(w, script.Fault{On: opPrompt, Session: id, Times: 1}, script.Fault{On: opSynthetic, Session: id, Times: 1})
+}
+
+// holdRequests adds faults that wait at one new hold.
+func holdRequests(w *steps.World, faults ...script.Fault) error {
+	s := watching(w)
+	hold := s.unique("prompt")
+	s.heldPrompts = append(s.heldPrompts, hold)
 	return act(w, func() error {
-		handle, err := w.Stage.AddFault(fault)
-		if err == nil {
+		for _, fault := range faults {
+			fault.Hold = hold
+			handle, err := w.Stage.AddFault(fault)
+			if err != nil {
+				return err
+			}
 			s.faults = append(s.faults, handle)
 		}
-		return err
+		return nil
 	})
 }
 
