@@ -43,20 +43,6 @@ func (w *World) Advance(d time.Duration) error {
 	return w.Sync()
 }
 
-// Within lets up to d of scenario time pass until the judgement passes, and returns its last failure.
-func (w *World) Within(d time.Duration, judge func() error) error {
-	if w.Stage.ManualClock {
-		if err := w.passTime(w.now().Add(d), func() bool { return judge() == nil }); err != nil {
-			return err
-		}
-		return judge()
-	}
-	if w.pollFor(w.Span(d), judge) == nil {
-		return nil
-	}
-	return w.Eventually(judge)
-}
-
 // passTime moves the manual clocks until the deadline, or until done. They move only while the
 // subject is at rest, so no timer is armed too late to fire. Each slice is a quarter of the time
 // gone by: a retry that comes early shows as early, and five minutes still take few steps.

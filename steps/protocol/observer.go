@@ -2,7 +2,7 @@ package protocol
 
 // This file is what the profiles envelope and observer ask of a subject. docs/observer.md is the guide.
 
-// FeatureObservers, in Start.Features, lets declared observers run. Absent means off.
+// FeatureObservers is the key in Start.Features that lets declared observers run. Absent means off.
 const FeatureObservers = "observers"
 
 // LimitObserverBuffer bounds the bytes of envelopes that may wait behind a delivery.
