@@ -58,7 +58,7 @@ mutants: ## Show that the specification catches each broken subject
 FUZZTIME ?= 2m
 fuzz: ## Run each native fuzz target for FUZZTIME
 	for target in $$(go test ./fuzz -list '^Fuzz' | grep '^Fuzz'); do \
-		go test ./fuzz -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+		go test ./fuzz -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 	done
 
 bench: build $(call real,2.2.5) ## Measure the fake against the real 2.2.5 and a bare handler (Linux x64)
