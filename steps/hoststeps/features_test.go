@@ -3,6 +3,7 @@ package hoststeps_test
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -26,9 +27,13 @@ func hostScenarios(t *testing.T) []*features.Scenario {
 	return slices.DeleteFunc(features.Scenarios(spec), func(s *features.Scenario) bool { return s.Profile != features.HostProfile })
 }
 
+var compiled = sync.OnceValues(func() (*steps.Glue, error) {
+	return steps.Compile(append(steps.Common(), hoststeps.Vocabulary())...)
+})
+
 func play(t *testing.T, scenario *features.Scenario, version string, patience time.Duration) steps.Outcome {
 	t.Helper()
-	glue, err := steps.Compile(append(steps.Common(), hoststeps.Vocabulary())...)
+	glue, err := compiled()
 	require.NoError(t, err)
 	fake, err := stage.NewFake(catalog.Nearest(version), 1, true)
 	require.NoError(t, err)

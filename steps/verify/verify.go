@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hostconform/hostconform/fakehost/catalog"
@@ -51,9 +52,13 @@ type Side struct {
 	exchanges []trace.Exchange // as they were, for the schema
 }
 
+var glue = sync.OnceValues(func() (*steps.Glue, error) {
+	return steps.Compile(append(steps.Common(), hoststeps.Vocabulary())...)
+})
+
 func play(ctx context.Context, scenario *features.Scenario, env steps.Env, release string) (Side, error) {
 	var err error
-	if env.Glue, err = steps.Compile(append(steps.Common(), hoststeps.Vocabulary())...); err != nil {
+	if env.Glue, err = glue(); err != nil {
 		return Side{}, err
 	}
 	recording, outcome := hoststeps.Record(ctx, scenario, env)
