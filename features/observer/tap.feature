@@ -92,6 +92,14 @@ Feature: Tapping the observed run
       Then the run's end was sent once, as "ended"
 
     @fake
+    Scenario: The same, to a parent that waits for it
+      Given the host has the quirk "missing-idle"
+      When the lead delegates a run of 1 step to "implementer", and waits for it
+      And it finishes its run
+      Then the run's end was sent once, as "ended"
+      And 0 observers are live
+
+    @fake
     Scenario: A run that the host forgets in a restart
       When "implementer" begins a run of 2 steps
       And it takes 1 step

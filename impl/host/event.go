@@ -32,7 +32,8 @@ const (
 	TextDelta
 	// ToolCall says that Tool is called with Input.
 	ToolCall
-	// ToolResult is the Text that a tool returned, or its Error.
+	// ToolResult is the Text that a tool returned, or its Error. The host's own sub-agent tool may
+	// also give an Envelope.
 	ToolResult
 	// StepEnded says that a step ended, well or not.
 	StepEnded
@@ -222,7 +223,7 @@ func (s *sessionState) decodeV2Activity(kind string, data value) []Event {
 	case "session.tool.called":
 		return []Event{toolCall(s.toolNames[callID], data.get("input"))}
 	case "session.tool.success":
-		return []Event{{Kind: ToolResult, Text: textOf(data.list("content"))}}
+		return []Event{toolResult(s.toolNames[callID], textOf(data.list("content")), "")}
 	case "session.tool.failed":
 		return []Event{{Kind: ToolResult, Error: cmp.Or(data.text("error", "message"), describe(data.get("error")))}}
 	}
@@ -235,6 +236,16 @@ func injections(text string) []Event {
 		events = append(events, Event{Kind: Injected, Envelope: envelope})
 	}
 	return events
+}
+
+func toolResult(name, text, failure string) Event {
+	event := Event{Kind: ToolResult, Text: text, Error: failure}
+	if name == "subagent" || name == "task" {
+		for _, envelope := range envelopesIn(text) {
+			event.Envelope = envelope
+		}
+	}
+	return event
 }
 
 func toolCall(name string, input value) Event {

@@ -73,7 +73,7 @@ func (t *v1Turn) decodeTool(id string, part value) []Event {
 	}
 	events := t.once(id, toolCall(part.text("tool"), state.get("input")))
 	if status != "running" {
-		events = append(events, t.once(id, Event{Kind: ToolResult, Text: state.text("output"), Error: state.text("error")})...)
+		events = append(events, t.once(id, toolResult(part.text("tool"), state.text("output"), state.text("error")))...)
 	}
 	return events
 }

@@ -87,16 +87,15 @@ func (s *Supervisor) Observe(event host.Event) {
 		}
 	case host.Settled:
 		s.finish(id, reasonOf(event.Outcome))
-	case host.Injected:
-		// Some hosts announce a background child's end to its parent only.
-		if reason, ended := reasonOfEnvelope(event.Envelope.State); ended {
-			s.finish(event.Envelope.SessionID, reason)
-		}
 	case host.Deleted:
 		s.finish(id, reasonInterrupted)
 		s.forgetReports(id)
 	case host.Reconnected:
 		s.reconcile()
+	}
+	// Some hosts announce a child's end to its parent only, in a message or in a tool's result.
+	if reason, ended := reasonOfEnvelope(event.Envelope.State); ended {
+		s.finish(event.Envelope.SessionID, reason)
 	}
 }
 
