@@ -39,7 +39,11 @@ func TestATurnMeetsThePointsInOrderAndTheirChangesTakeEffect(t *testing.T) {
 			require.Equal(t, want, <-points)
 		}
 		transcript := r.transcript("ses_lead")
-		for _, want := range []string{"rewritten", "said and edited", `"path":"a"`, "scripted b b"} {
+		stored := `"path":"a"`
+		if r.Version() == v1 {
+			stored = `"path":"b"` // there a hook changes the very object that the transcript holds
+		}
+		for _, want := range []string{"rewritten", "said and edited", stored, "scripted b b"} {
 			assert.Contains(t, transcript, want)
 		}
 		assert.NotContains(t, transcript, "original")
