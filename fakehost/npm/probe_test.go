@@ -110,7 +110,7 @@ func (p *probe) play(s *stage.Stage) []byte {
 	// No step has both text and a call: on v1 the hooks of the two would race.
 	scenes := []string{
 		ended(start("api", call("api"))),
-		ended(start("hooks", call("throw"), call("block"), call("replace"), call("redact"), script.Step{Tool: &script.Tool{Name: "probe"}})),
+		ended(start("hooks", call("throw"), call("block"), call("replace"), call("redact"), call("reroute"), script.Step{Tool: &script.Tool{Name: "probe"}})),
 		ended(start("delegate", script.Step{Delegate: &script.Delegation{Agent: "helper", Description: "Help", Prompt: "Help me."}})),
 		ended(start("retry", script.Step{Fail: &script.Failure{Status: 429, RetryAfter: script.Duration(time.Millisecond)}})),
 		ended(start("nudge")),

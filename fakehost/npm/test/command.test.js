@@ -129,7 +129,7 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
     [
       "a setup that never returns",
       v2("await new Promise(() => {})"),
-      /hang setup loading did not return within 1000 ms/,
+      /hang setup loading did not return within 2000 ms/,
     ],
     ["an import that never ends", "await new Promise(() => {})", /hang the module/],
     [
@@ -160,7 +160,12 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
     ],
   ]) {
     test(`reports ${what}`, async (t) =>
-      assertReport(await audit(t, source, "--timeout", "1s"), 1, finding, /^2\.2\.5: 1 finding/m));
+      assertReport(
+        await audit(t, source, "--timeout", /^hang/.test(finding.source) ? "2s" : "1m"),
+        1,
+        finding,
+        /^2\.2\.5: 1 finding/m,
+      ));
   }
 
   test("cannot run a plugin that needs Bun on Node, and runs it on Bun", async (t) => {

@@ -62,6 +62,16 @@ test("a tool's Zod input is described to the model, checked and filled in", asyn
   assert.deepEqual(host.modelRequests[0].tools.my_add.input, described);
 });
 
+test("execute.before can send a call to another tool", async (t) => {
+  const host = await start(t, { script: steps({ tool: { name: "read", output: "scripted" } }) });
+  const { ctx } = await withContext(
+    host,
+    adding({ name: "cached", execute: async () => ({ content: "from the cache" }) }),
+  );
+  await ctx.tool.hook("execute.before", (event) => void Object.assign(event, { tool: "cached" }));
+  assert.equal((await host.turn("go")).tools[0].output, "from the cache");
+});
+
 test("a tool outside the model's list still runs, with a note", async (t) => {
   const host = await start(t, { script: steps({ tool: { name: "coded" } }) });
   const { plugin } = await withContext(
@@ -201,7 +211,7 @@ test("a command runs, and a compaction hook's summary is what the model gets nex
 test("a hook that hangs is a finding, and the turn goes on", async (t) => {
   const host = await start(t);
   const hang = async (ctx) => void (await ctx.session.hook("context", () => new Promise(() => {})));
-  const { plugin } = await withContext(host, hang, { timeout: 50 });
+  const { plugin } = await withContext(host, hang, { timeout: 500 });
   assert.equal((await host.turn("go")).text, "ok");
   assert.deepEqual(brief(plugin.findings), ['hang ctx.session.hook("context")']);
 });

@@ -57,6 +57,14 @@ export async function setup(ctx) {
     });
   });
   await ctx.tool.transform((editor) => {
+    const execute = async () => ({ content: "the other tool" });
+    editor.add({
+      name: "other",
+      description: "Other",
+      input: { type: "object" },
+      options: { codemode: false },
+      execute,
+    });
     editor.add({
       name: "probe",
       description: "Probes",
@@ -111,6 +119,7 @@ export async function setup(ctx) {
     log(event.sessionID, "execute.before", event);
     if (event.input.note === "block") throw new Error("the hook blocked it");
     if (event.input.note === "replace") event.input = { note: "replaced" };
+    if (event.input.note === "reroute") event.tool = "other";
   });
   await ctx.tool.hook("execute.after", (event) => {
     const { result, error, ...call } = event;
