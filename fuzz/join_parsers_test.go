@@ -104,6 +104,7 @@ func FuzzHostTranscript(f *testing.F) {
 	addSeeds(f,
 		`[{"info":{"role":"assistant","finish":"stop","time":{"completed":1}},"parts":[{"type":"text","text":"a"}]}]`,
 		`{"data":[{"type":"assistant","finish":"stop","error":{"message":"m"},"time":{"completed":1}},{"type":"idle"}]}`,
+		`[{"type":"assistant","finish":"stop","time":{"completed":"soon"}}]`,
 		`[{"type":"text","text":"a bare part"},null,7]`)
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, message := range host.ParseTranscript([]byte(body)) {

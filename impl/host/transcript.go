@@ -140,13 +140,13 @@ func roleOf(info value, parts []value) Role {
 }
 
 func progressOf(info value) Progress {
-	finish := info.text("finish")
+	completed := !info.moment("time", "completed").IsZero()
 	switch {
 	case info.get("error").present():
 		return Closed
-	case finish == "stop" && info.get("time", "completed").present():
+	case completed && info.text("finish") == "stop":
 		return Final
-	case info.get("time", "completed").present():
+	case completed:
 		return Closed
 	case info.text("type") == "text" || !info.get("time").present():
 		return Unrecorded

@@ -30,7 +30,9 @@ func rowSteps() []steps.Step {
 		step(`{string} is rejected as {word}(?:, after trying {string})?`, "The named session, or the text itself as an id, has no row. The seams tried are separated by commas.", isRejected),
 		step(`{string} is reported (running|unconfirmed|open|finished|failed)`, "Judges the row's state. Open is running or unconfirmed, and such a row has no reply.", isReported),
 		step(`{string} is not reported finished`, "The row is open or failed.", func(w *steps.World, name string) error {
-			return judgeRow(w, name, func(r row) error { return steps.Equal("whether "+name+" is said to have finished", false, r.State == "idle") })
+			return judgeRow(w, name, func(r row) error {
+				return steps.Equal("whether "+name+" is said to have finished", false, r.State == "idle")
+			})
 		}),
 		step(`{string} is reported failed with {string}`, "As above, and the row's error holds the text.", func(w *steps.World, name, message string) error {
 			return cmp.Or(isReported(w, name, "failed"), judgeRow(w, name, func(r row) error { return mentions("the row's error", r.Error, message) }))
