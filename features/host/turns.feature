@@ -116,6 +116,18 @@ Feature: Turns
       And the host answers 204
       And "lead" looks idle
 
+    Scenario: A session that is removed meanwhile
+      Given the model answers "review it" with {say: Half, hold: midway}
+      And the client prompts "lead" "review it"
+      And the hold "midway" is reached
+      When the client leaves its next request open
+      And the client waits for "lead"
+      Then "lead" looks running
+      And the open request is not answered
+      When the client removes "lead"
+      Then the open request is answered
+      And the host answers 204
+
   @HOST-11 @v1
   Rule: On v1 a client may wait for the reply, or ask for none
     Most published plugins use these two forms and never read the event stream.
