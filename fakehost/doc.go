@@ -13,7 +13,8 @@
 //     50 ms for a new event stream, since some clients connect only after they have sent it.
 //   - No tool runs. A scripted call gives its scripted output, or what a handler answers.
 //   - Every model is accepted, and every agent unless the script lists them.
-//   - No title is generated, and each answer of the model costs 10 tokens in and 5 out.
+//   - 1.19.5 names an untitled session "A title" as its first step begins. v2 generates no title.
+//   - Each answer of the model costs 10 tokens in and 5 out.
 //   - Retries wait as long as the real host's do on average, without jitter.
 //   - A real route that is not modelled answers 501 and names itself. See Routes.
 package fakehost

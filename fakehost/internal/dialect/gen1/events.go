@@ -45,6 +45,9 @@ func (d *Dialect) listenToStep(e engine.Event) {
 		if e.Previous != nil || !m.Summary {
 			d.sendDiff(cmp.Or(e.Previous, m))
 		}
+		if e.Previous == nil && !m.Summary {
+			d.generateTitle(m.Session)
+		}
 	case engine.StepAnswering:
 		d.sendPart(m, startPart(m))
 	case engine.TextStarted, engine.TextEnded:

@@ -39,6 +39,27 @@ func titleOf(s *engine.Session) string {
 	return kind + " session - " + time.UnixMilli(int64(s.Created)).UTC().Format("2006-01-02T15:04:05.000Z")
 }
 
+// generateTitle names an untitled top-level session that has had exactly one prompt. The real host
+// asks the model on the side, and does not count that as an update.
+func (d *Dialect) generateTitle(s *engine.Session) {
+	if s.Title != "" || s.ParentID != "" {
+		return
+	}
+	prompts := 0
+	for _, m := range s.Messages {
+		if m.Kind == engine.User {
+			prompts++
+		}
+		if prompts > 1 {
+			return
+		}
+	}
+	if prompts == 1 {
+		s.Title = "A title"
+		d.sendSession(s, "session.updated")
+	}
+}
+
 func (d *Dialect) getSession(_ *dialect.Request, s *engine.Session) dialect.Answer {
 	return dialect.OK(d.sessionInfo(s))
 }

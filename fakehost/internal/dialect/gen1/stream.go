@@ -54,17 +54,19 @@ func (d *Dialect) subscribe(r *dialect.Request) dialect.Answer {
 // that the host keeps with a copy for synchronising.
 func (d *Dialect) subscribeGlobally(r *dialect.Request) dialect.Answer {
 	return d.stream(r, "data: {\"payload\":%s}\n\n", func(event stream.Event) [][]byte {
-		wrap := func(payload any) [][]byte {
-			return stream.Data(dialect.Marshal(object{"directory": cmp.Or(event.Directory, d.Directory), "project": projectID, "payload": payload}))
+		directory := dialect.Marshal(cmp.Or(event.Directory, d.Directory))
+		// Marshal would read the payload again, and refuse one that a client has nested to its limit.
+		wrap := func(payload []byte) [][]byte {
+			return stream.Data(fmt.Appendf(nil, `{"directory":%s,"project":%q,"payload":%s}`, directory, projectID, payload))
 		}
-		frames := wrap(json.RawMessage(event.JSON))
+		frames := wrap(event.JSON)
 		var sent wireEvent
 		if event.Record == 0 || json.Unmarshal(event.JSON, &sent) != nil {
 			return frames
 		}
-		return append(frames, wrap(object{"id": event.ID, "type": "sync", "syncEvent": object{
+		return append(frames, wrap(dialect.Marshal(object{"id": event.ID, "type": "sync", "syncEvent": object{
 			"id": event.ID, "type": event.Type + ".1", "seq": event.Record - 1, "aggregateID": event.Session, "data": sent.Properties,
-		}})...)
+		}}))...)
 	})
 }
 
