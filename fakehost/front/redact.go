@@ -1,6 +1,8 @@
 package front
 
 import (
+	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,14 +15,25 @@ import (
 // environment.
 var secretOperations = []string{"auth", "credential", "integration", "config", "provider", "mcp", "pty", "persistentPty", "environment", "pair", "connect"}
 
-// secretParameter matches a query parameter that carries a credential, as in ?auth_token=….
-var secretParameter = regexp.MustCompile(`(?i)((?:^|&)[^=&]*(?:auth|token|ticket|password|secret|key)[^=&]*=)[^&]*`)
+// secretParameter matches the name of a query parameter that carries a credential, such as auth_token.
+var secretParameter = regexp.MustCompile(`(?i)auth|token|ticket|password|secret|key`)
+
+func redactQuery(query string) string {
+	pairs := strings.Split(query, "&")
+	for i, pair := range pairs {
+		escaped, _, hasValue := strings.Cut(pair, "=")
+		if name, _ := url.QueryUnescape(escaped); hasValue && secretParameter.MatchString(cmp.Or(name, escaped)) {
+			pairs[i] = escaped + "=redacted"
+		}
+	}
+	return strings.Join(pairs, "&")
+}
 
 // redact takes credentials out of a request's entry, and reports whether the answer may hold some.
 // A request on an unknown route loses its body too: it may be another version's route for keys.
 func redact(e *journal.Entry, route catalog.Route) (secret bool) {
 	if e.Query != "" {
-		e.Query = secretParameter.ReplaceAllString(e.Query, "${1}redacted")
+		e.Query = redactQuery(e.Query)
 	}
 	for word := range strings.SplitSeq(route.Op, ".") {
 		secret = secret || slices.Contains(secretOperations, word)
