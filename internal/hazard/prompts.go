@@ -13,6 +13,18 @@ type steering struct {
 	fresh    bool           // created, and never run: a first prompt wakes nothing
 	steer    *journal.Entry // an accepted steer that leaves resume to the default
 	enqueued bool           // the host has taken the steer in
+	called   bool           // another prompt has asked for a run, and nothing has happened since
+}
+
+// meet notes a prompt's request.
+func (s *steering) meet(e *journal.Entry, p prompt) {
+	switch {
+	case e.Status != http.StatusOK || p.Resume != nil && !*p.Resume: // it wakes nothing
+	case isRequest(e) && p.Delivery == "steer" && p.Resume == nil && !s.fresh:
+		s.steer, s.enqueued = e, false
+	default:
+		*s = steering{fresh: s.fresh, called: true}
+	}
 }
 
 // wakingSteers looks for a run that starts right after the host took a steer in. It does not rely
@@ -25,10 +37,7 @@ func wakingSteers(entries []journal.Entry) (evidence []string) {
 		p, isPrompt := promptIn(e)
 		switch {
 		case isPrompt:
-			s = steering{fresh: s.fresh}
-			if isRequest(e) && e.Status == http.StatusOK && p.Delivery == "steer" && p.Resume == nil && !s.fresh {
-				s.steer = e
-			}
+			s.meet(e, p)
 		case e.Type == "session.created":
 			s.fresh = true
 		case e.Type == "session.execution.started":
@@ -36,10 +45,12 @@ func wakingSteers(entries []journal.Entry) (evidence []string) {
 				evidence = append(evidence, fmt.Sprintf("%s found the session settled, and started the run at #%d", cite(s.steer), e.Seq))
 			}
 			s = steering{}
+		case e.Type == "session.inbox.enqueued":
+			s.enqueued = s.steer != nil && !s.called
 		case e.Kind == journal.Event && s.enqueued:
 			s = steering{}
-		case e.Type == "session.inbox.enqueued":
-			s.enqueued = s.steer != nil
+		case e.Kind == journal.Event:
+			s.called = false
 		}
 		sessions[e.Session] = s
 	}

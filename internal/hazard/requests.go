@@ -9,10 +9,16 @@ import (
 	"github.com/hostconform/hostconform/fakehost/journal"
 )
 
+// decoyInterrupt is v2's interrupt route on v1, which answers with a success and stops nothing.
+const decoyInterrupt = "v2.session.interrupt"
+
 func missingRoutes(entries []journal.Entry) (evidence []string) {
 	for e := range requests(entries) {
-		if e.Op == "" && e.Method != http.MethodOptions { // a browser's preflight is no route
+		switch {
+		case e.Op == "" && e.Method != http.MethodOptions: // a browser's preflight is no route
 			evidence = append(evidence, fmt.Sprintf("%s was answered with %d", cite(e), e.Status))
+		case e.Op == decoyInterrupt:
+			evidence = append(evidence, fmt.Sprintf("%s was answered with %d, and stops nothing on this version", cite(e), e.Status))
 		}
 	}
 	return evidence
