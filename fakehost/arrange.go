@@ -27,6 +27,8 @@ func (h *Host) load(s script.Script) error {
 	h.holds.Rearm()
 	h.front.SetFaults(s.Faults)
 	h.engine.SetScript(script.NewPlayer(s.Replies), slices.Clone(s.Agents))
+	h.scriptQuirks = nil
+	h.applyQuirks() // off first, so that a quirk which strikes once does so for each script
 	h.scriptQuirks = slices.Clone(s.Quirks)
 	h.applyQuirks()
 	return nil

@@ -122,3 +122,27 @@ func TestASubscriberThatStopsReadingIsCutOffAndStallsNobody(t *testing.T) {
 		assert.Error(t, err)
 	})
 }
+
+func TestAFaultWithProbabilityZeroNeverFires(t *testing.T) {
+	r := newRig(t, `faults: [{on: session.get, status: 500, probability: 0}]`)
+	status, _ := r.call("GET", "/api/session/ses_lead", "")
+	assert.Equal(t, http.StatusOK, status)
+}
+
+func TestAScriptPutAgainStrikesAgainAndAnOptionDoesNot(t *testing.T) {
+	const settled = "session.execution.succeeded"
+	restarting := script.Script{Quirks: []string{catalog.Restart}}
+
+	r := newRig(t, "")
+	for range 2 {
+		require.NoError(t, r.SetScript(restarting))
+		r.prompt("go")
+	}
+	assert.Zero(t, r.count(settled))
+
+	r = newRig(t, "", fakehost.WithQuirks(catalog.Restart))
+	r.prompt("go")
+	require.NoError(t, r.SetScript(script.Script{}))
+	r.prompt("go")
+	assert.Equal(t, 1, r.count(settled))
+}

@@ -69,10 +69,10 @@ func soakScript(clients int) (s script.Script) {
 	const moment = script.Duration(time.Millisecond)
 	for _, op := range []string{"session.prompt", "session.wait"} {
 		s.Faults = append(s.Faults,
-			script.Fault{On: op, Probability: 0.1, Status: http.StatusTooManyRequests},
-			script.Fault{On: op, Probability: 0.1, Reset: true},
-			script.Fault{On: op, Probability: 0.1, Lose: true},
-			script.Fault{On: op, Probability: 0.1, Delay: moment})
+			script.Fault{On: op, Probability: new(0.1), Status: http.StatusTooManyRequests},
+			script.Fault{On: op, Probability: new(0.1), Reset: true},
+			script.Fault{On: op, Probability: new(0.1), Lose: true},
+			script.Fault{On: op, Probability: new(0.1), Delay: moment})
 	}
 	for c := range clients {
 		s.Sessions = append(s.Sessions, script.Session{ID: fmt.Sprint("ses_", c)})

@@ -87,7 +87,7 @@ func playObservedRun(t *rapid.T, fake *fakehost.Host) (observedID string, lost [
 	require.NoError(t, err)
 	for _, op := range []string{"session.prompt", "session.create"} {
 		_, err = fake.AddFault(script.Fault{
-			On: op, Probability: 0.3, Status: http.StatusTooManyRequests, RetryAfter: script.Duration(time.Second),
+			On: op, Probability: new(0.3), Status: http.StatusTooManyRequests, RetryAfter: script.Duration(time.Second),
 			Delay: script.Duration(rapid.SampledFrom([]time.Duration{0, time.Second}).Draw(t, "refusal's delay")),
 		})
 		require.NoError(t, err)

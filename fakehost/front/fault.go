@@ -83,7 +83,7 @@ func (f *Front) pick(session string, selects func(*script.Fault) bool) *script.F
 func (h *Handle) due() bool {
 	return h.matches > h.fault.After &&
 		(h.fault.Times == 0 || h.fired < h.fault.Times) &&
-		(h.fault.Probability == 0 || h.front.random.Float64() < h.fault.Probability)
+		(h.fault.Probability == nil || h.front.random.Float64() < *h.fault.Probability)
 }
 
 func (h *Handle) announce() {

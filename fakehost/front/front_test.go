@@ -95,7 +95,7 @@ func TestProbabilityFollowsTheSeed(t *testing.T) {
 	r := newRig(t, false)
 	play := func() (answers []string) {
 		r.Reset()
-		r.add(script.Fault{On: onPrompt, Probability: 0.5, Empty: true})
+		r.add(script.Fault{On: onPrompt, Probability: new(0.5), Empty: true})
 		for range 20 {
 			answers = append(answers, r.prompt("ses_a"))
 		}
@@ -182,6 +182,7 @@ func TestAnEventIsPatchedAndJournalledOnceForAllStreams(t *testing.T) {
 func TestCredentialsStayOutOfTheJournal(t *testing.T) {
 	r := newRig(t, false)
 	r.send(http.MethodGet, "/api/session?limit=1&auth_token=hunter2", "", "Authorization", "Bearer hunter2", "Cookie", "a=hunter2")
+	r.send(http.MethodGet, "/api/session?%61uth_%74oken=hunter2", "")
 	r.send(http.MethodPost, "/api/credential", `{"key":"hunter2"}`)
 	r.send(http.MethodPut, "/api/session/ses_a/environment", `{"TOKEN":"hunter2"}`)
 	r.send(http.MethodPut, "/auth/a-route-of-v1", `{"key":"hunter2"}`)
@@ -192,7 +193,7 @@ func TestCredentialsStayOutOfTheJournal(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotContains(t, string(text), "hunter2")
 	assert.Equal(t, "limit=1&auth_token=redacted", entries[0].Query)
-	assert.Equal(t, []string{promptBody, promptBody}, []string{string(entries[5].Request), string(entries[5].Response)})
+	assert.Equal(t, []string{promptBody, promptBody}, []string{string(entries[6].Request), string(entries[6].Response)})
 }
 
 func TestALargeBodyIsRefusedWithItsLimit(t *testing.T) {

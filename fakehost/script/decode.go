@@ -78,6 +78,10 @@ func decodeStruct(n *yaml.Node, v reflect.Value) error {
 		if i < 0 {
 			return fmt.Errorf("unknown key %q; valid: %s", key, strings.Join(keys, ", "))
 		}
+		// A field whose zero stands for "not given" would turn a written 0 into its opposite.
+		if hint := v.Type().Field(i).Tag.Get("positive"); hint != "" && inner.Value == "0" {
+			return fmt.Errorf("must be 1 or more; %s", hint)
+		}
 		return decode(inner, v.Field(i))
 	})
 }

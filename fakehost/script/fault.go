@@ -17,10 +17,10 @@ type Fault struct {
 	Session string `json:"session,omitempty" yaml:"session,omitempty"`
 	// After lets this many matches through first.
 	After int `json:"after,omitempty" yaml:"after,omitempty"`
-	// Times is how often the fault fires. Zero means without end.
-	Times int `json:"times,omitempty" yaml:"times,omitempty"`
-	// Probability is the chance that a match fires, drawn from the host's seed. Zero means always.
-	Probability float64 `json:"probability,omitempty" yaml:"probability,omitempty"`
+	// Times is how often the fault fires. Zero means without end, which a file says by leaving it out.
+	Times int `json:"times,omitempty" positive:"leave it out for no end" yaml:"times,omitempty"`
+	// Probability is the chance that a match fires, drawn from the host's seed. Nil means always.
+	Probability *float64 `json:"probability,omitempty" yaml:"probability,omitempty"`
 
 	// Delay and then Hold keep the request from the host.
 	Delay Duration `json:"delay,omitempty" yaml:"delay,omitempty"`

@@ -77,6 +77,7 @@ func TestParseNamesFileLineAndChoices(t *testing.T) {
 		"version: 0":                                                  `s.yaml:1: version: unknown script version "0"; valid: 1`,
 		"faults:\n- on: session.get\n  delay: 5":                      `s.yaml:3: faults[0].delay: want a duration such as 1s or 250ms, got "5"`,
 		"faults:\n- {on: session.get, status: 500, times: 1.5}":       `s.yaml:2: faults[0].times: want a whole number, got "1.5"`,
+		"faults:\n- {on: session.get, status: 500, times: 0}":         `s.yaml:2: faults[0].times: must be 1 or more; leave it out`,
 		"faults:\n- {on: session.get}":                                `s.yaml:2: faults[0]: the fault does nothing`,
 		"faults:\n- {on: session.get, reset: true, lose: true}":       `s.yaml:2: faults[0]: a fault has at most one of`,
 		"faults:\n- {event: session.idle, status: 500}":               `s.yaml:2: faults[0]: a fault on an event has a patch`,

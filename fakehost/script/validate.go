@@ -174,7 +174,7 @@ func (f Fault) Validate() error {
 		notNegative("times", f.Times),
 		notNegative("delay", f.Delay),
 		notNegative("retry_after", f.RetryAfter),
-		under("probability", demand(f.Probability >= 0 && f.Probability <= 1, "%v is not between 0 and 1", f.Probability)),
+		under("probability", validProbability(f.Probability)),
 		under("status", demand(f.Status == 0 || f.Status >= 200 && f.Status <= 599, "%d is not an HTTP status; valid: 200 to 599", f.Status)),
 		demand(f.Status != 0 || f.Body == nil && f.RetryAfter == 0, "body and retry_after need a status"),
 		under("body", errorOf(json.Marshal(f.Body))),
@@ -184,4 +184,11 @@ func (f Fault) Validate() error {
 		demand(answers <= 1, "a fault has at most one of status, reset, empty, lose, missing and patch"),
 		demand(answers == 1 || waits, "the fault does nothing; give it one of status, reset, empty, lose, missing, patch, delay and hold"),
 	)
+}
+
+func validProbability(p *float64) error {
+	if p == nil {
+		return nil
+	}
+	return demand(*p >= 0 && *p <= 1, "%v is not between 0 and 1", *p)
 }
