@@ -146,3 +146,12 @@ func TestAScriptPutAgainStrikesAgainAndAnOptionDoesNot(t *testing.T) {
 	r.prompt("go")
 	assert.Equal(t, 1, r.count(settled))
 }
+
+func TestASessionThatReusesAnIDIsMatchedOnItsOwnPrompts(t *testing.T) {
+	r := newRig(t, `replies: [{match: first, steps: [{say: one}, {say: stale}]}, {match: second, steps: [{say: two}]}]`)
+	r.prompt("first")
+	r.ok("DELETE", "/api/session/ses_lead", "")
+	r.ok("POST", "/api/session", `{"id":"ses_lead"}`)
+	r.prompt("second")
+	assert.Contains(t, r.transcript("ses_lead"), `"two"`)
+}

@@ -96,6 +96,13 @@ func (p *Player) match(session string, prompts []string) map[int]bool {
 	return seen.matched
 }
 
+// Forget drops what a removed session's prompts matched, since another session may take its id.
+func (p *Player) Forget(session string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.sessions, session)
+}
+
 // Unused lists the entries that have steps left, in the script's order.
 func (p *Player) Unused() []Unused {
 	p.mu.Lock()

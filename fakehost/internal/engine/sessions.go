@@ -82,6 +82,7 @@ func (e *Engine) Remove(s *Session) {
 		delete(e.messages, m.ID)
 	}
 	delete(e.sessions, s.ID)
+	e.player.Forget(s.ID)
 	s.rank = 0
 	e.emit(Event{Kind: SessionRemoved, Session: s})
 }
