@@ -61,11 +61,6 @@ func New(c clock.Clock) *Journal {
 	return &Journal{clock: c, closed: closed, close: sync.OnceFunc(func() { close(closed) })}
 }
 
-// AddEvent records an event.
-func (j *Journal) AddEvent(session, typ, id string, raw []byte) {
-	j.Add(Entry{Kind: Event, Session: session, Type: typ, EventID: id, Event: raw})
-}
-
 // Ticket stands for a request that awaits its answer.
 type Ticket struct{ entry *Entry }
 

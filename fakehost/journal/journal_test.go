@@ -19,7 +19,7 @@ func request(op, session string) journal.Entry {
 func TestReadFilters(t *testing.T) {
 	j := journal.New(clock.NewManual())
 	answered := j.Add(request("session.prompt", "ses_a"))
-	j.AddEvent("ses_a", "session.idle", "evt_1", []byte(`{}`))
+	j.Add(journal.Entry{Kind: journal.Event, Session: "ses_a", Type: "session.idle", EventID: "evt_1", Event: []byte(`{}`)})
 	j.Add(journal.Entry{Kind: journal.Request, Op: "session.get", Session: "ses_b", Actor: "runner"})
 	j.Answer(answered, 200, []byte("not json"), 0)
 
@@ -42,7 +42,7 @@ func TestTheOldestEntriesMakeRoom(t *testing.T) {
 	j := journal.New(clock.NewManual())
 	dropped := j.Add(request("session.wait", ""))
 	for range journal.MaxEntries + 4 {
-		j.AddEvent("", "e", "", nil)
+		j.Add(journal.Entry{Kind: journal.Event, Type: "e"})
 	}
 	j.Answer(dropped, 204, nil, 0)
 	page := j.Read(journal.Filter{})
