@@ -25,8 +25,10 @@ type Outcome struct {
 	Err error
 	// Step is the one that failed, and nil if the failure belongs to the scenario as a whole.
 	Step *features.Step
-	// Broke says that the subject hung, died or broke the protocol, and has been closed.
+	// Broke says that the subject is of no more use, and has been closed.
 	Broke bool
+	// Dead says why: it exited, fell silent or broke the protocol, and was not merely late or restless.
+	Dead bool
 	// Timeline and Stderr are set for a failure.
 	Timeline []Moment
 	Stderr   string
@@ -62,7 +64,8 @@ func Play(ctx context.Context, scenario *features.Scenario, env Env) Outcome {
 		outcome.Err = w.failure(err)
 	}
 	if w.Subject != nil {
-		if outcome.Broke = w.overdue || w.Subject.Err() != nil; outcome.Broke {
+		outcome.Dead = w.Subject.Err() != nil
+		if outcome.Broke = w.overdue || outcome.Dead; outcome.Broke {
 			w.Subject.Close() // only then has all of its stderr been read
 		}
 		if stderr := w.Subject.TakeStderr(); err != nil {

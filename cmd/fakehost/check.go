@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -34,7 +35,7 @@ type checkCommand struct {
 
 	Baseline      string       `group:"Reports" placeholder:"FILE" help:"Known failures. They still run, and a stale entry fails."`
 	WriteBaseline optionalPath `group:"Reports" help:"Write this run's failures to the --baseline file, or to a file named here."`
-	JSON          string       `group:"Reports" placeholder:"FILE" help:"Write counts and results as JSON."`
+	JSON          string       `group:"Reports" placeholder:"FILE" help:"Write counts and results as JSON. For any one report, - is stdout."`
 	JUnit         string       `group:"Reports" name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	HTML          string       `group:"Reports" placeholder:"FILE" help:"Write a page with a timeline of each failure."`
 
@@ -49,6 +50,13 @@ func (c *checkCommand) Run(ctx context.Context, con console) error {
 }
 
 func (c *checkCommand) check(ctx context.Context, con console) error {
+	stdout := con.stdout
+	switch piped := slices.DeleteFunc([]string{c.JSON, c.JUnit, c.HTML}, func(path string) bool { return path != toStdout }); {
+	case len(piped) > 1:
+		return errors.New("only one report can go to stdout")
+	case len(piped) == 1:
+		con.stdout = con.stderr
+	}
 	spec, err := features.Load(c.Features...)
 	if err != nil {
 		return err
@@ -74,8 +82,10 @@ func (c *checkCommand) check(ctx context.Context, con console) error {
 	}
 
 	run := report.Run{Report: result, Rerun: c.rerun}
+	// The files come first, since a reader that has left, such as head, ends this process.
+	err = errors.Join(writeReport(stdout, c.JSON, run.JSON), writeReport(stdout, c.JUnit, run.JUnit), writeReport(stdout, c.HTML, run.HTML))
 	run.Print(terminal(con.stdout))
-	if err := errors.Join(writeFile(c.JSON, run.JSON), writeFile(c.JUnit, run.JUnit), writeFile(c.HTML, run.HTML)); err != nil {
+	if err != nil {
 		return err
 	}
 	if !result.Conforms() {
@@ -90,7 +100,7 @@ func (c *checkCommand) config(spec []*features.Requirement) (config gate.Config,
 		return config, errors.New("--jobs and --timeout cannot be negative")
 	}
 	config = gate.Config{
-		Command: c.Command, Required: c.Profile, Seed: c.Seed, Jobs: c.Jobs, Patience: c.Timeout, KeepGoing: c.KeepGoing,
+		Command: c.Command, Required: c.selection().Profiles, Seed: c.Seed, Jobs: c.Jobs, Patience: c.Timeout, KeepGoing: c.KeepGoing,
 	}
 	if c.Jobs == 0 {
 		config.Jobs = min(2*runtime.NumCPU(), 8)
@@ -168,7 +178,7 @@ func (c *checkCommand) loadBaseline() (*gate.Baseline, error) {
 	switch path := c.baselinePath(); {
 	case path == "" && c.WriteBaseline.set:
 		return nil, errors.New("--write-baseline needs a file: add --baseline FILE")
-	case c.Baseline != "" && c.Baseline != path:
+	case c.Baseline != "" && filepath.Clean(c.Baseline) != filepath.Clean(path):
 		return nil, errors.New("--baseline and --write-baseline name different files")
 	case path == "":
 		return nil, nil

@@ -22,7 +22,20 @@ type selectionFlags struct {
 }
 
 func (f selectionFlags) selection() gate.Selection {
-	return gate.Selection{Profiles: f.Profile, Versions: f.As, IDs: f.ID, Tags: f.Tag, NotTags: f.NotTag}
+	selection := gate.Selection{Profiles: trimmed(f.Profile), IDs: trimmed(f.ID), Tags: trimmed(f.Tag), NotTags: trimmed(f.NotTag)}
+	if len(f.As) > 0 {
+		selection.Versions = versionsOf(trimmed(f.As))
+	}
+	return selection
+}
+
+// trimmed lets a list be typed as "a, b".
+func trimmed(items []string) []string {
+	var out []string
+	for _, item := range items {
+		out = append(out, strings.TrimSpace(item))
+	}
+	return out
 }
 
 // optionalPath is a flag that may be followed by a file's name.

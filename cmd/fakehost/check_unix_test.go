@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -17,8 +18,32 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func TestReportsAreWrittenThoughNobodyReadsStdout(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	require.NoError(t, err)
+	defer writer.Close()
+	require.NoError(t, reader.Close())
+	report := filepath.Join(t.TempDir(), "junit.xml")
+	check := exec.Command("fakehost", "check", "--id=STOP-2/1", "--as=2.2.5", "--junit", report)
+	check.Stdout = writer
+
+	require.ErrorContains(t, check.Run(), "broken pipe")
+
+	assert.FileExists(t, report)
+}
+
+func TestCtrlCEndsTheSubjectsProcessTree(t *testing.T) { testEndsTheTree(t, os.Interrupt) }
+
+func TestAClosedTerminalEndsTheSubjectsProcessTree(t *testing.T) {
+	// Under nohup the command would inherit an ignored signal. One that is caught here is not inherited.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	defer signal.Reset(syscall.SIGHUP)
+	testEndsTheTree(t, syscall.SIGHUP)
+}
+
 // The subject and its child hold a named pipe open, which therefore ends only when both are gone.
-func TestCtrlCEndsTheSubjectsProcessTree(t *testing.T) {
+func testEndsTheTree(t *testing.T, with os.Signal) {
+	t.Helper()
 	alive := filepath.Join(t.TempDir(), "alive")
 	require.NoError(t, syscall.Mkfifo(alive, 0o600))
 	const subject = `exec 3>"$0"; trap "" INT TERM; sleep 600 &
@@ -33,7 +58,7 @@ func TestCtrlCEndsTheSubjectsProcessTree(t *testing.T) {
 	_, err = bufio.NewReader(pipe).ReadString('\n')
 	require.NoError(t, err)
 
-	require.NoError(t, check.Process.Signal(os.Interrupt))
+	require.NoError(t, check.Process.Signal(with))
 
 	require.EqualError(t, check.Wait(), "exit status 2")
 	assert.Equal(t, "fakehost: interrupted\n", stderr.String())

@@ -20,6 +20,16 @@ func terminal(w io.Writer) report.Terminal {
 	return report.Terminal{Writer: w, Color: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
 }
 
+// toStdout is the name of a report's file that stands for stdout.
+const toStdout = "-"
+
+func writeReport(stdout io.Writer, path string, render func(io.Writer) error) error {
+	if path == toStdout {
+		return render(stdout)
+	}
+	return writeFile(path, render)
+}
+
 // writeFile renders into a file, and makes its folder. It does nothing if path is empty, and leaves
 // the file as it was if render fails.
 func writeFile(path string, render func(io.Writer) error) error {

@@ -47,7 +47,7 @@ func (c *specCommand) Run(_ context.Context, con console) error {
 	}
 	spec := report.NewSpec(all, cases)
 	switch {
-	case c.HTML.path != "":
+	case c.HTML.path != "" && c.HTML.path != toStdout:
 		if err := writeFile(c.HTML.path, spec.HTML); err != nil {
 			return err
 		}

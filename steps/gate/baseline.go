@@ -129,8 +129,8 @@ func (b *Baseline) Absorb(spec []*features.Requirement, report *Report) (*Baseli
 	}
 	fails := map[Case]bool{}
 	for _, result := range report.Results {
-		if result.undefined {
-			return nil, fmt.Errorf("%s has a step that is undefined or ambiguous", result.Scenario.Ref())
+		if result.inexcusable != "" {
+			return nil, fmt.Errorf("%s %s", result.Scenario.Ref(), result.inexcusable)
 		}
 		if result.Status != NotApplicable {
 			fails[result.Case] = result.excusable()

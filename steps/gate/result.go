@@ -33,8 +33,8 @@ type Result struct {
 	Stderr   string
 	Took     time.Duration
 
-	// undefined marks a failure that is the scenario's own, which no baseline excuses.
-	undefined bool
+	// inexcusable is set if no baseline may list the failure. It ends a sentence about the scenario.
+	inexcusable string
 }
 
 // Report is the whole of one run.

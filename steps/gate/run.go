@@ -130,14 +130,22 @@ func (r *run) gaveUp() bool {
 	return len(r.broken) >= maxBreakdowns
 }
 
+// lacks reports whether the profile needs a declaration that the subject has not made.
+func (r *run) lacks(profile string) bool {
+	return profile != features.HostProfile && profile != features.CustomProfile && !slices.Contains(r.hello.Profiles, profile)
+}
+
+func unmet(profile string) string {
+	return fmt.Sprintf("the profile %s was asked for, and the subject does not support it", profile)
+}
+
 // triage returns the status of a case that is not to be played, and otherwise "".
 func (r *run) triage(scenario *features.Scenario) (Status, string) {
 	profile := scenario.Profile
-	declared := !needsSubject(scenario) || profile == features.CustomProfile || slices.Contains(r.hello.Profiles, profile)
 	switch {
-	case !declared && slices.Contains(r.Required, profile):
-		return Failed, fmt.Sprintf("the profile %s was asked for, and the subject does not support it", profile)
-	case !declared:
+	case r.lacks(profile) && slices.Contains(r.Required, profile):
+		return Failed, unmet(profile)
+	case r.lacks(profile):
 		return Unsupported, "the subject does not declare the profile " + profile
 	case r.RealStage != nil && (scenario.Has(features.TagFake) || scenario.Has(features.TagClock)):
 		return NotApplicable, "it needs the fake"
@@ -154,6 +162,12 @@ func (r *run) triage(scenario *features.Scenario) (Status, string) {
 // conclude finds the problems of the run as a whole.
 func (r *run) conclude() {
 	report := r.report
+	// The other flags may have left a required profile with no case that could fail.
+	for _, profile := range r.Required {
+		if report.Subject != "" && r.lacks(profile) {
+			report.Problems = append(report.Problems, unmet(profile))
+		}
+	}
 	for _, result := range report.Results {
 		if result.Status == Failed && result.Failure == nil && !slices.Contains(report.Problems, result.Reason) {
 			report.Problems = append(report.Problems, result.Reason)

@@ -29,9 +29,15 @@ func (w *worker) work(ctx context.Context, r *run) error {
 			if err != nil {
 				return err
 			}
-			result.Took, result.undefined = time.Since(began), outcome.Err != nil && !r.glues.understands(result.Scenario)
+			result.Took, broke = time.Since(began), outcome.Broke
 			result.adopt(outcome)
-			broke = outcome.Broke
+			switch {
+			case result.Status != Failed:
+			case !r.glues.understands(result.Scenario):
+				result.inexcusable = "has a step that is undefined or ambiguous"
+			case outcome.Dead:
+				result.inexcusable = "made the subject break down"
+			}
 		}
 		r.finish(index, result, broke)
 	}
@@ -44,7 +50,7 @@ func (w *worker) play(ctx context.Context, r *run, c Case) (steps.Outcome, error
 	if needsSubject(c.Scenario) {
 		if w.subject == nil {
 			if w.subject, err = subject.Launch(ctx, r.Command, r.Patience); err != nil {
-				return steps.Outcome{Err: &steps.Failure{What: err.Error()}, Broke: true}, nil
+				return steps.Outcome{Err: &steps.Failure{What: err.Error()}, Broke: true, Dead: true}, nil
 			}
 		}
 		env.Subject = w.subject
@@ -92,4 +98,4 @@ func (r *Result) adopt(outcome steps.Outcome) {
 }
 
 // excusable reports whether the result is a failure that a baseline may list.
-func (r *Result) excusable() bool { return r.Failure != nil && !r.undefined }
+func (r *Result) excusable() bool { return r.Failure != nil && r.inexcusable == "" }
