@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hostconform/hostconform/fakehost/catalog"
@@ -34,15 +36,21 @@ func (c pluginCommand) Run(ctx context.Context, con console) error {
 		if err != nil {
 			return err
 		}
-		options.Versions = append(options.Versions, version)
+		if !slices.Contains(options.Versions, version) {
+			options.Versions = append(options.Versions, version)
+		}
 	}
 	report, err := audit.Run(ctx, options)
 	if err != nil {
 		return err
 	}
-	switch err := report.Write(con.stdout); {
-	case err != nil:
+	if err := report.Write(con.stdout); err != nil {
 		return err
+	}
+	if len(c.As) == 0 {
+		fmt.Fprintln(con.stdout, "\nOnly the newest version was tried. Name others with --as, or use --as all.")
+	}
+	switch {
 	case !report.Conforms():
 		return errNonconforming
 	case report.NeedsBun():

@@ -74,7 +74,7 @@ func entryOf(dir string) (string, error) {
 	}
 	candidates := []string{"server.js", "server.ts", "index.js", "index.mjs", "index.ts"}
 	if declared := cmp.Or(exported(m.Exports), m.Main); declared != "" {
-		candidates = []string{declared, declared + ".js"}
+		candidates = []string{declared, declared + ".js", declared + "/index.js"}
 	}
 	for _, name := range candidates {
 		entry := filepath.Join(dir, name)

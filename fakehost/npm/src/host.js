@@ -206,6 +206,8 @@ function asModule(source) {
       `loadPlugin takes a module, as in loadPlugin(import("./plugin.js")), not ${inspect(source)}`,
     );
   }
+  // Bun, and so the host, finds the default export of compiled CommonJS. Node wraps it once more.
+  if (source.default?.__esModule && "default" in source.default) return source.default;
   const isNamespace = source[Symbol.toStringTag] === "Module" || "default" in source;
   return !isNamespace && ["setup", "server", "effect"].some((key) => key in source)
     ? { default: source }

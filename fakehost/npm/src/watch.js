@@ -210,7 +210,7 @@ export const isFinding = (remark) => findingKinds.has(remark.kind);
  * Whether the language threw the error, rather than code that meant to.
  * @param {unknown} error
  */
-export const isBug = (error) =>
+const isBug = (error) =>
   [TypeError, ReferenceError, RangeError, SyntaxError].some((type) => error instanceof type);
 
 /**

@@ -97,6 +97,39 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
     );
   });
 
+  test("reports the ways to wait for session.idle on v2", async (t) => {
+    const source = `export default { id: "p", "session.idle"() {}, helper() {}, setup(ctx) {
+      ctx.event.subscribe({ types: ["session.idle", "session.execution.succeeded"] });
+      ctx.event.subscribe({ types: ["session.idle"] });
+    } }`;
+    assertReport(
+      await audit(t, source, "--as", "2.2.5,2.0.18,2.2.5"),
+      1,
+      /^2\.2\.5,2\.0\.18 never-called "session\.idle" in the default export /m,
+      /^2\.2\.5 never-called ctx\.event\.subscribe .*session\.execution\.succeeded.*\(p\.js:3\)$/m,
+      /\n\n2\.2\.5: 2 findings.*\n2\.0\.18 \(reported\): 1 finding.*\n$/,
+    );
+  });
+
+  test("finds nothing in sound tools of a module that was compiled to CommonJS", async (t) => {
+    const source = `Object.defineProperty(exports, "__esModule", { value: true });
+      const tool = (name, value, run) => ({ name, options: { codemode: false },
+        input: { type: "object", properties: { value }, required: ["value"] },
+        execute: async ({ value }) => ({ content: String(await run(value)) }) });
+      exports.default = { id: "p", async setup(ctx) { await ctx.tool.transform((tools) => {
+        tools.add(tool("second", { type: "array", items: { type: "string" }, minItems: 2 }, (list) => list[1].trim()));
+        tools.add(tool("parse", { type: "string" }, JSON.parse));
+        tools.add(tool("download", { type: "string" }, fetch));
+      }) } }`;
+    assertReport(
+      await fakehost(await folder(t, { "p.cjs": source }), "p.cjs"),
+      0,
+      /tool-error tool parse /,
+      /tool-error tool download /,
+      /^Only the newest version was tried\. .*--as all/m,
+    );
+  });
+
   test("keeps apart what is not the plugin's fault, and keeps the user's HOME and secrets from it", async (t) => {
     const source =
       v2(`(await import("node:fs")).writeFileSync((await import("node:os")).homedir() + "/litter", "");
@@ -151,7 +184,7 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
     [
       "a v1 plugin on v2",
       "export const Plugin = async () => ({})",
-      /load the module .*must export a default definition.*1\.19\.5/,
+      /load the module .*must export a default definition.*--as 1\.19\.5/,
     ],
     [
       "hostile text, as text",
@@ -202,6 +235,14 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
       "node_modules/@me/p/server.js": 'throw new Error("the server part")',
     });
     assertReport(await fakehost(dir, "@me/p"), 1, /the server part \(@me\/p\/server\.js:1\)/);
+  });
+
+  test("loads a package whose main is a folder", async (t) => {
+    const dir = await folder(t, {
+      "package.json": '{"main": "dist"}',
+      "dist/index.js": 'throw new Error("mine")',
+    });
+    assertReport(await fakehost(dir, "."), 1, /mine \(dist\/index\.js:1\)/);
   });
 
   for (const [args, reason] of [

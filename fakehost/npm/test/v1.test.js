@@ -96,13 +96,15 @@ test("each exported function is a plugin, once, and any other export spoils the 
   let calls = 0;
   const plugin = async () => ({ name: calls++ });
   await assert.rejects(host.loadPlugin({ plugin, limit: 3 }), /export limit is not a function/);
-  await assert.rejects(host.loadPlugin({ id: "v2", setup() {} }), /no server function/);
+  await assert.rejects(host.loadPlugin({ id: "v2", setup() {} }), /no server function.*v2 plugin/);
   await assert.rejects(
     host.loadPlugin(async () => {}),
     /returned no hooks/,
   );
   await host.loadPlugin({ default: plugin, plugin });
   assert.equal(calls, 1);
+  await host.loadPlugin({ named: { id: "p", server: plugin } });
+  assert.equal(calls, 2);
 });
 
 test("a test that stubs fetch does not cut the plugin off", async (t) => {

@@ -1,12 +1,12 @@
 // The process in which `fakehost plugin` runs one plugin on one version. Its argument is a Job as
 // JSON. It reports on stdout, in lines that start with the job's marker, since the plugin prints too.
-/** @import { Quirk, Remark } from "../index.js" */
+/** @import { Quirk, Remark, Wire } from "../index.js" */
 /** @import { Listener } from "../watch.js" */
 /** @import { Scene } from "./scenes.js" */
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { FakeHost } from "../host.js";
-import { HUNG, isBug, isFinding, messageOf, Watch } from "../watch.js";
+import { HUNG, isFinding, messageOf, Watch } from "../watch.js";
 import { madeUpCall, scenes } from "./scenes.js";
 
 /**
@@ -53,9 +53,17 @@ const watch = new Watch({ timeout: job.timeout, lenient: true, listener });
  */
 function followsFromInput({ kind, where, message }, error) {
   if (kind === "rejected") return /not found|starting with/i.test(message) || where.includes("/example");
-  // A value that a built-in refuses, such as a URL, is a TypeError too. That one has a code.
-  const refusal = !isBug(error) || "code" in /** @type {Error} */ (error);
-  return (kind === "throws" && refusal) || (kind === "hang" && where.startsWith("tool "));
+  return (kind === "throws" && isRefusal(error)) || (kind === "hang" && where.startsWith("tool "));
+}
+
+/**
+ * Whether an error can be a refusal of a value. Built-ins refuse bad JSON with a SyntaxError, a bad
+ * date with a RangeError, and a bad URL with a TypeError that has a code.
+ * @param {Wire} error
+ */
+function isRefusal(error) {
+  if (error instanceof TypeError) return "code" in error || "cause" in error;
+  return !(error instanceof ReferenceError);
 }
 
 /**

@@ -67,8 +67,10 @@ function sample(schema) {
     key,
     sample(schema.properties?.[key] ?? {}),
   ]);
+  const array = schema.items ? Array(schema.minItems || 1).fill(sample(schema.items)) : [];
+  const number = Math.max(1, schema.minimum ?? 1);
   /** @type {Record<string, unknown>} */
-  const byType = { number: 1, integer: 1, boolean: false, array: [], object: Object.fromEntries(required) };
+  const byType = { number, integer: number, boolean: false, array, object: Object.fromEntries(required) };
   return schema.const ?? schema.enum?.[0] ?? byType[[schema.type].flat()[0]] ?? "example";
 }
 

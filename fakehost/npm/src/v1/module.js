@@ -16,7 +16,7 @@ const others = new Set(
 
 /**
  * The functions of a module that the host calls: the `server` of a default export, or else every
- * export, each of which must then be a function.
+ * export, each of which must then be a function or have a `server`.
  * @param {Wire} module
  * @param {Watch} watch
  * @returns {Function[]}
@@ -25,7 +25,8 @@ export function serversOf(module, watch) {
   const definition = module.default;
   if (typeof definition === "object" && definition !== null) {
     if (typeof definition.server !== "function") {
-      throw new Error("the default export is an object with no server function, so it is no v1 plugin");
+      const hint = definition.setup ? "; this looks like a v2 plugin, which 2.x loads" : "";
+      throw new Error(`the default export is an object with no server function${hint}`);
     }
     if (!definition.id)
       watch.remark("absent", "the default export's id", "is needed for the host to load it from a file");
@@ -33,12 +34,12 @@ export function serversOf(module, watch) {
   }
   const exports = Object.entries(module);
   if (exports.length === 0) throw new Error("the module exports nothing");
-  for (const [name, value] of exports) {
-    if (typeof value !== "function") {
-      throw new Error(`export ${name} is not a function, so the host loads nothing from this module`);
-    }
-  }
-  return [...new Set(exports.map(([, value]) => value))];
+  const servers = exports.map(([name, value]) => {
+    const server = typeof value === "function" ? value : value?.server;
+    if (typeof server === "function") return server;
+    throw new Error(`export ${name} is not a function, so the host loads nothing from this module`);
+  });
+  return [...new Set(servers)];
 }
 
 /**

@@ -2,7 +2,7 @@
 /** @import { Feed } from "../feed.js" */
 /** @import { Plugin, Runtime } from "./runtime.js" */
 import { Subscription } from "./events.js";
-import { admitHook, contextFunctions } from "./members.js";
+import { admitHook, contextFunctions, reviewSubscription } from "./members.js";
 import { sessionMembers } from "./session.js";
 import { storageMembers } from "./storage.js";
 
@@ -69,13 +69,16 @@ export function newContext(runtime, plugin, options, feed) {
         located(runtime.list("command").map(({ name, description }) => ({ name, description }))),
     },
     event: {
-      subscribe: (filter = {}) => ({
-        [Symbol.asyncIterator]() {
-          const subscription = new Subscription(watch, filter);
-          plugin.subscriptions.add(subscription);
-          return subscription;
-        },
-      }),
+      subscribe(/** @type {Wire} */ filter = {}) {
+        reviewSubscription(version, filter.types, watch);
+        return {
+          [Symbol.asyncIterator]() {
+            const subscription = new Subscription(watch, filter);
+            plugin.subscriptions.add(subscription);
+            return subscription;
+          },
+        };
+      },
     },
     storage: storageMembers(plugin.storage),
     tool: { ...transforms("tool"), list: async () => runtime.list("tool"), hook: hook("tool") },

@@ -119,6 +119,19 @@ export function admitHook(version, domain, name, watch) {
 }
 
 /**
+ * Remarks on a subscription to `session.idle` alone, which the official types allow and only 2.0.x sends.
+ * @param {string} version
+ * @param {string[] | undefined} types
+ * @param {Watch} watch
+ */
+export function reviewSubscription(version, types, watch) {
+  if (String(types) !== "session.idle" || version.startsWith("2.0.")) return;
+  const message =
+    "this version never sends session.idle; a run ends with session.execution.succeeded, .failed or .interrupted";
+  watch.remark("never-called", "ctx.event.subscribe", message, new Error());
+}
+
+/**
  * @param {string} domain
  * @param {string} name
  */
