@@ -60,6 +60,20 @@ Feature: Whole answers
         | en       |
         | zh       |
 
+    @v2
+    Scenario Outline: A line that was never taken, in <language>
+      Given the language is "<language>"
+      And a registered child "parser" is working
+      And the lead steers "parser" with "Use tabs."
+      When the user interrupts "parser"
+      And the lead collects "parser"
+      Then the answer has the line "<line>"
+
+      Examples:
+        | language | line                                               |
+        | en       | The child settled without taking the line msg_{*}. |
+        | zh       | 子代理结束时仍未取走插话 msg_{*}。                 |
+
   @WORDING-7
   Rule: An answer with nothing to show says why
     A refusal, an empty tree and a rejected id each call for another next step.
@@ -81,6 +95,22 @@ Feature: Whole answers
         | language |
         | en       |
         | zh       |
+
+    Scenario Outline: The arguments <args>, in <language>
+      Given the language is "<language>"
+      When "lead" calls the tool tm_join with <args>
+      Then the answer has the line "<line>"
+
+      Examples:
+        | language | args                             | line                                                                       |
+        | en       | []                               | tm_join did nothing: the arguments must be a JSON object                   |
+        | en       | {"waitMs": "soon"}               | tm_join did nothing: waitMs must be {*}                                    |
+        | en       | {"cancel": true, "unread": true} | tm_join did nothing: cancel, steer, unread and unsend cannot share a call  |
+        | en       | {"steer": "Go.", "wake": true}   | tm_join did nothing: wake needs ids, so that no child is woken by accident |
+        | zh       | []                               | tm_join 未执行：参数必须是 JSON 对象                                       |
+        | zh       | {"waitMs": "soon"}               | tm_join 未执行：waitMs 必须是 {*}                                          |
+        | zh       | {"cancel": true, "unread": true} | tm_join 未执行：cancel、steer、unread 和 unsend 不能在同一次调用中混用     |
+        | zh       | {"steer": "Go.", "wake": true}   | tm_join 未执行：wake 必须配合 ids 使用，以免误唤醒子代理                   |
 
     @as:1.19.5 @as:2.1.2 @as:2.2.5
     Scenario Outline: Nothing can be asked, in <language>
@@ -164,3 +194,29 @@ Feature: Whole answers
         | language |
         | en       |
         | zh       |
+
+    @v2
+    Scenario Outline: An inbox with more than the list shows, in <language>
+      Given the language is "<language>"
+      And a registered child "slow" is working
+      And the user has sent "slow" 21 lines of "Hurry."
+      When the lead looks into the inbox of "slow"
+      Then the answer has the line "<line>"
+
+      Examples:
+        | language | line                                    |
+        | en       | Not shown, to keep this list short: {*} |
+        | zh       | 为控制篇幅而未列出：{*}                 |
+
+    Scenario Outline: The last page of a long reply, in <language>
+      Given the language is "<language>"
+      And a registered child "parser" has finished a long report, made of "Fine. "
+      And the lead collects its children
+      And the reply of "parser" is a preview and a handle
+      When "lead" calls the tool tm_fetch with {"handle": "{{handle}}", "offset": 20000, "limit": 100}
+      Then the answer has the line "<line>"
+
+      Examples:
+        | language | line                                               |
+        | en       | Bytes 20000 to {*} of {*}. That is the end.        |
+        | zh       | 第 20000 至 {*} 字节，共 {*} 字节。全文到此结束。 |

@@ -29,9 +29,22 @@ func answerReadsAs(w *steps.World, path string) error {
 		lines = append(lines, line[:len(line)-len(text)]+reword(text, builtIn, inForce))
 	}
 	want := w.Expand(strings.Join(lines, "\n"))
+	return answerMatches(w, "the answer's text", `\A`, want, `\z`)
+}
+
+func answerHasLine(w *steps.World, line string) error {
+	builtIn, inForce, err := catalogues(w)
+	if err != nil {
+		return err
+	}
+	return answerMatches(w, "a line of the answer's text", `(?m)^ *`, reword(line, builtIn, inForce), `$`)
+}
+
+// answerMatches looks for want, with its wildcards, between two anchors.
+func answerMatches(w *steps.World, what, start, want, end string) error {
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(want), regexp.QuoteMeta(wildcard), ".*")
-	if !regexp.MustCompile(`\A` + pattern + `\z`).MatchString(w.Last.Text) {
-		return steps.Mismatch("the answer's text", want, w.Last.Text)
+	if !regexp.MustCompile(start + pattern + end).MatchString(w.Last.Text) {
+		return steps.Mismatch(what, want, w.Last.Text)
 	}
 	return nil
 }

@@ -30,6 +30,7 @@ func wordingSteps() []steps.Step {
 		}),
 		step(`the answer has the `+action+` verdict on {string} and the count line`, "The answer's text holds what the two hooks give for its outcome.", answerHasVerdict),
 		step(`the answer reads as in {string}`, "Compares with a golden file, in which {*} is any text within a line.", answerReadsAs),
+		step(`the answer has the line {string}`, "As above, for one line at any indentation.", answerHasLine),
 		step(`the sentence {word} is overridden with {string}`, "Adds an override to start, as --wording does.", func(w *steps.World, key, sentence string) error {
 			return w.Configure(func(s *protocol.Start) { s.Wording.Overrides = map[string]string{key: sentence} })
 		}),
