@@ -130,6 +130,26 @@ Feature: tm_join on a host that misbehaves
         | stream-gap             |
         | stream-half-open       |
 
+    Scenario: A failed child runs again and finishes, while the stream says nothing
+      Given the host has the quirk "stream-heartbeats-only"
+      And a child "parser" of "lead" with the agent tester, titled "Parser"
+      And "parser" is registered
+      And "parser" is prompted "Test it.", and its model does:
+        """
+        - {say: Half a thou, hold: parser}
+        """
+      And the lead stops "parser"
+      And the lead collects its children
+      And "parser" is reported failed
+      When "parser" is prompted "Once more.", and its model does:
+        """
+        - say: All green.
+        """
+      And the lead collects its children
+      Then "parser" is reported finished
+      And "parser" has no stop verdict
+      And the reply of "parser" is "All green."
+
     Scenario: The child is deleted while the stream says nothing
       Given the host has the quirk "stream-heartbeats-only"
       And a child "parser" of "lead" with the agent tester, titled "Parser"
@@ -172,6 +192,14 @@ Feature: tm_join on a host that misbehaves
       And the lead collects its children, within 5s
       Then "parser" is reported unconfirmed
       And the reply of "done" is "Report on done."
+
+    @v1
+    Scenario: The transcript breaks off after a tool call
+      Given a child "parser" of "lead" with the agent tester, titled "Parser"
+      And "parser" is registered
+      And the fault {on: session.message.list, session: "{{parser}}", status: 200, body: [{info: {id: msg_1, role: assistant, finish: tool-calls, time: {created: 1, completed: 2}}, parts: [{type: text, text: Let me read it.}]}]}
+      When the lead collects its children
+      Then "parser" is reported unconfirmed
 
   @RESILIENCE-8
   Rule: A child whose provider is retried for ever is running, and the wait still ends
@@ -297,3 +325,31 @@ Feature: tm_join on a host that misbehaves
       And the fault {on: session.interrupt, hold: never}
       When the lead stops "parser"
       Then the stop verdict on "parser" is threw
+
+  @RESILIENCE-12 @clock
+  Rule: A request that is never answered does not outlast the wait
+    The lead planned its turn around the budget. What could be read is still reported.
+
+    Background:
+      Given a registered child "done" has finished
+      And a registered child "slow" is working
+
+    Scenario: The host sits on the list of running sessions
+      Given the fault {on: session.active, hold: never}
+      When the lead collects its children, within 2s
+      Then the reply of "done" is "Report on done."
+      And "slow" is reported open
+
+    Scenario: The host sits on every question
+      Given the fault {on: session.list, hold: never}
+      And the fault {on: session.active, hold: never}
+      And the fault {on: session.context, hold: never}
+      And the fault {on: session.message.list, hold: never}
+      When the lead collects its children, within 2s
+      Then "done" is reported finished
+      And "slow" is reported open
+
+    Scenario: The host sits on an interrupt
+      Given the fault {on: session.interrupt, hold: never}
+      When the lead stops "slow", within 2s
+      Then the stop verdict on "slow" is threw

@@ -187,6 +187,17 @@ Feature: Steering a child
       Then a parked line of "parser" is reported, with the unsend verdict cancelled
       And the host holds 0 items in the inbox of "parser"
 
+    @v2 @fake
+    Scenario: The host fails when the line is first looked for
+      Given a registered child "parser" is working
+      And the lead steers "parser" with "Use tabs."
+      And the user interrupts "parser"
+      And the fault {on: session.message.list, status: 503, times: 1}
+      And the fault {on: session.inbox.list, status: 503, times: 1}
+      When the lead collects "parser"
+      And the lead collects "parser"
+      Then the host holds 0 items in the inbox of "parser"
+
   @STEER-8
   Rule: Without an inbox, the outcome is no-seam and nothing is called
     1.19.5 has a prompt too, with another contract. Whatever it answered would be no verdict on a steer.

@@ -178,6 +178,17 @@ Feature: Stopping a child
       When the lead collects its children
       Then "parser" has no stop verdict
 
+    @v2 @fake @library
+    Scenario: A run that starts during the call does not take the verdict from its answer
+      Given a registered child "parser" has finished
+      And the fault {on: session.active, hold: looking, times: 1}
+      And the lead begins to call tm_join with {"ids": "{{parser}}", "cancel": true}
+      And the hold "looking" is reached
+      When "parser" is prompted "Once more."
+      And the hold "looking" is released
+      And the lead gets its answer
+      Then the stop verdict on "parser" is idle
+
   @STOP-9
   Rule: The outcomes are counted in a fixed order, and zeros are left out
     A rerun then prints the same line.

@@ -29,6 +29,20 @@ Feature: Waiting, and the goal
       When the lead collects its children, within 2m
       Then the wait lasted 3s
 
+    @clock
+    Scenario Outline: The environment sets the ceiling to <value>
+      Given the limit "maxWaitMs" is 3s
+      And the host's environment has TM_JOIN_MAX_WAIT_MS set to "<value>"
+      And a registered child "slow" is working
+      When the lead collects its children, within 2m
+      Then the wait lasted <ceiling>
+
+      Examples:
+        | value | ceiling |
+        | 5000  | 5s      |
+        | -1    | 3s      |
+        | soon  | 3s      |
+
     Scenario: A wait that is not a number is no wait
       When the lead calls tm_join with {"waitMs": "a while"}
       Then the call is invalid

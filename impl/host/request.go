@@ -50,7 +50,7 @@ func (c *Client) do(ctx context.Context, r request) ([]byte, error) {
 		if err := c.admit(ctx, r.seam); err != nil {
 			return nil, err
 		}
-		body, err := c.exchange(ctx, r)
+		body, err := c.bounded(ctx, r)
 		answer, ok := errors.AsType[*Error](err)
 		if !retries || !ok || answer.Status != http.StatusTooManyRequests {
 			return body, err

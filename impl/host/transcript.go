@@ -32,7 +32,9 @@ const (
 	Unrecorded Progress = iota
 	// Streaming is a step that the host has not closed.
 	Streaming
-	// Closed is a step that ended without ending the turn well: in a tool call, an error or a cut.
+	// Midway is a step that ended in tool calls, whose results the model has yet to answer.
+	Midway
+	// Closed is a step that ended the turn, but not well: in an error or a cut.
 	Closed
 	// Final is a step that ended the turn, with no error and a final finish reason. A completion
 	// time is not enough: interrupted, failed and tool-call steps carry one too.
@@ -146,6 +148,8 @@ func progressOf(info value) Progress {
 		return Closed
 	case completed && info.text("finish") == "stop":
 		return Final
+	case completed && info.text("finish") == "tool-calls":
+		return Midway
 	case completed:
 		return Closed
 	case info.text("type") == "text" || !info.get("time").present():

@@ -11,7 +11,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -107,6 +106,9 @@ func (j *Joiner) Join(ctx context.Context, call Call) Result {
 	wait := j.budget(call.SessionID, args)
 	deadline := call.At.Add(time.Duration(wait.BudgetMs) * time.Millisecond)
 	ctx = host.RetryUntil(ctx, deadline)
+	if wait.BudgetMs > 0 {
+		ctx = host.AnswerBy(ctx, deadline)
+	}
 
 	result := Result{Status: StatusOK}
 	picks := j.pick(ctx, call.SessionID, args.ids, &result)
@@ -131,13 +133,4 @@ func (j *Joiner) Join(ctx context.Context, call Call) Result {
 func (j *Joiner) isSpecialist(agent string) bool {
 	return !strings.EqualFold(agent, j.config.Lead) &&
 		slices.ContainsFunc(j.config.Specialists, func(name string) bool { return strings.EqualFold(name, agent) })
-}
-
-// BackgroundSubagentsEnabled reports whether the host's own sub-agent tool can run a child in the
-// background. getenv must read the environment of the host's process. The specific flag wins over
-// the umbrella one.
-func BackgroundSubagentsEnabled(getenv func(name string) string) bool {
-	flag := cmp.Or(getenv("OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS"), getenv("OPENCODE_EXPERIMENTAL"))
-	enabled, _ := strconv.ParseBool(flag) // what is not a boolean is off
-	return enabled
 }

@@ -85,6 +85,10 @@ func (r *row) reconcile(seen activity, t *transcript, now time.Time) (undecided 
 	if r.woken != "" {
 		tail = tailOpen
 	}
+	if r.State == Failed && (seen == busy || tail == tailOver) && t.retried() {
+		r.reopen() // the failure, and any stop, were those of the run before
+		r.Stop = nil
+	}
 	ended := cmp.Or(last.Completed, now)
 	switch {
 	case seen == busy && (r.State == Running || tail != tailOver):

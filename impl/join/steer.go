@@ -80,7 +80,7 @@ func (j *Joiner) send(ctx context.Context, sessionID string, input host.Input) V
 }
 
 // sweep withdraws the steered lines that a settled child never took. Left parked, they would reach
-// whichever run comes next.
+// whichever run comes next. A line that cannot be looked for is kept for the next sweep.
 func (j *Joiner) sweep(ctx context.Context, p *pick) (parked []Verdict) {
 	if p.child.State == Running || p.child.SettleSource == ByParentIdle {
 		return nil
@@ -90,17 +90,20 @@ func (j *Joiner) sweep(ctx context.Context, p *pick) (parked []Verdict) {
 	lines, p.row.lines = p.row.lines, nil
 	j.mu.Unlock()
 	for _, inboxID := range lines {
-		if j.isParked(ctx, p.child.SessionID, inboxID) {
+		switch isParked, known := j.isParked(ctx, p.child.SessionID, inboxID); {
+		case isParked:
 			parked = append(parked, j.withdraw(ctx, p.child.SessionID, inboxID))
+		case !known:
+			j.update(p, func(r *row) { r.lines = append(r.lines, inboxID) })
 		}
 	}
 	return parked
 }
 
-func (j *Joiner) isParked(ctx context.Context, sessionID, inboxID string) bool {
+func (j *Joiner) isParked(ctx context.Context, sessionID, inboxID string) (parked, known bool) {
 	if waiting, known := j.isWaiting(ctx, sessionID, inboxID); known {
-		return waiting
+		return waiting, true
 	}
 	t := j.read(ctx, sessionID, func(t *transcript) bool { return t.has(inboxID) })
-	return t.err == nil && !t.has(inboxID)
+	return t.err == nil && !t.has(inboxID), t.err == nil
 }

@@ -18,8 +18,10 @@ func (j *Joiner) stopAll(ctx context.Context, picks []*pick, args arguments, res
 	}
 	counts := map[Outcome]int{}
 	var unsettled []*pick
-	for _, p := range picks {
+	verdicts := make([]Verdict, len(picks))
+	for i, p := range picks {
 		verdict := j.stop(ctx, p.child.SessionID)
+		verdicts[i] = verdict
 		counts[verdict.Outcome]++
 		j.update(p, func(r *row) {
 			r.Stop = &verdict
@@ -34,8 +36,10 @@ func (j *Joiner) stopAll(ctx context.Context, picks []*pick, args arguments, res
 		}
 	}
 	j.look(ctx, unsettled)
-	for _, p := range picks {
-		result.Children = append(result.Children, p.child)
+	for i, p := range picks {
+		child := p.child
+		child.Stop = &verdicts[i] // the row has dropped it if a new run has shown since
+		result.Children = append(result.Children, child)
 	}
 	result.action, result.Tally = ActionStop, ActionStop.Tally(counts)
 }

@@ -49,6 +49,18 @@ func (t *transcript) has(messageID string) bool {
 	return slices.ContainsFunc(t.messages, func(m host.Message) bool { return m.ID == messageID })
 }
 
+// retried reports whether the session was prompted again after its last failure.
+func (t *transcript) retried() bool {
+	prompted := false
+	for _, m := range slices.Backward(t.messages) {
+		if m.Error != "" {
+			return prompted
+		}
+		prompted = prompted || m.Role == host.RoleUser || m.Role == host.RoleSynthetic
+	}
+	return false
+}
+
 // reply returns the last assistant message; all before it is the child's working transcript. Only
 // if that step has neither text nor an end does the text before it stand in, as a fragment.
 func (t *transcript) reply() host.Message {
@@ -95,7 +107,8 @@ func (j *Joiner) findEnvelope(ctx context.Context, child Child, wanted func(host
 type tail int
 
 const (
-	// tailSilent has no word of the model: the run has not begun, or its text cannot be had.
+	// tailSilent has no last word of the model: the run has not begun, it broke off after a tool
+	// call, or its text cannot be had.
 	tailSilent tail = iota
 	// tailOpen is a step under way, or a new prompt after an earlier answer.
 	tailOpen
@@ -117,7 +130,7 @@ func (t *transcript) tail() (tail, host.Message) {
 			return tailOpen, m
 		case m.Role == host.RoleRunEnd || m.Progress == host.Final || m.Error != "":
 			return tailOver, m
-		case m.Progress == host.Unrecorded && m.Text == "":
+		case m.Progress == host.Midway || m.Progress == host.Unrecorded && m.Text == "":
 			return tailSilent, m
 		default:
 			return tailPaused, m

@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,8 +32,9 @@ type joinAdapter struct {
 func mountJoin(s *scenario) error {
 	a := &joinAdapter{scenario: s, ledgers: map[string][]host.Todo{}}
 	config := join.Config{
-		MaxWait: s.limit(protocol.LimitMaxWait), RepeatWait: s.limit(protocol.LimitRepeatWait),
-		Words: s.words, OnChild: a.announce, Ledger: a.readLedger,
+		MaxWait:    cmp.Or(join.MaxWaitFromEnv(a.getenv), s.limit(protocol.LimitMaxWait)),
+		RepeatWait: s.limit(protocol.LimitRepeatWait),
+		Words:      s.words, OnChild: a.announce, Ledger: a.readLedger,
 	}
 	for _, agent := range s.start.Agents {
 		switch agent.Role {
@@ -68,6 +70,8 @@ func joinCall(call invocation) join.Call {
 
 func ack(ok bool) (answer, error) { return answer{Outcome: protocol.JoinAck{OK: ok}}, nil }
 
+func (a *joinAdapter) getenv(name string) string { return a.scenario.start.Env[name] }
+
 func (a *joinAdapter) announce(sessionID, agent string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -97,7 +101,7 @@ func (a *joinAdapter) readLedger(sessionID string) ([]host.Todo, error) {
 func (a *joinAdapter) state(struct{}) (answer, error) {
 	state := protocol.JoinState{
 		HasOpen:    a.joiner.HasOpen(),
-		Background: join.BackgroundSubagentsEnabled(func(name string) string { return a.scenario.start.Env[name] }),
+		Background: join.BackgroundSubagentsEnabled(a.getenv),
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -106,7 +106,9 @@ export class Join {
   }
 
   private async wait(caller: string, rows: Row[], waitMs: number, began: number) {
-    const { maxWaitMs, repeatWaitMs } = this.start.limits;
+    const { env, limits } = this.start;
+    const { repeatWaitMs } = limits;
+    const maxWaitMs = Math.max(Number(env.TM_JOIN_MAX_WAIT_MS), 0) || limits.maxWaitMs;
     const budgetMs = Math.min(waitMs, maxWaitMs, this.fruitless.has(caller) ? repeatWaitMs : maxWaitMs);
     const running = () => rows.filter(({ state }) => state === "running").length;
     const left = () => began + budgetMs - Date.now();
