@@ -264,9 +264,13 @@ function pluginSite(error) {
 /** @type {Map<string, string[]>} */
 const sources = new Map();
 
-/** @param {{file: string, line: number} | undefined} site */
+/**
+ * The line of a site, with the next one if that continues a chain of members.
+ * @param {{file: string, line: number} | undefined} site
+ */
 function sourceLine(site) {
   if (!site || !existsSync(site.file)) return "";
   if (!sources.has(site.file)) sources.set(site.file, readFileSync(site.file, "utf8").split("\n"));
-  return sources.get(site.file)?.[site.line - 1] ?? "";
+  const [line = "", next = ""] = sources.get(site.file)?.slice(site.line - 1, site.line + 1) ?? [];
+  return /^\s*\.\w/.test(next) ? line + next : line;
 }

@@ -202,7 +202,7 @@ describe("fakehost plugin", { concurrency: 2 }, () => {
   }
 
   test("cannot run a plugin that needs Bun on Node, and runs it on Bun", async (t) => {
-    const source = v2("const version: string = Bun.version;\ntry { ctx.session.inbox.list() } catch {}");
+    const source = v2("const version: string = Bun.version;\ntry { ctx.session.inbox\n  .list() } catch {}");
     const dir = await folder(t, { "p.js": v2("Bun.version"), "p.ts": source });
     assertReport(await fakehost(dir, "p.js"), 2, /needs-bun setup loading .*Bun is not defined/, /--runtime/);
     const bun = fileURLToPath(new URL("../../../node_modules/.bin/bun", import.meta.url));

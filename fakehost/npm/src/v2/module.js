@@ -19,7 +19,7 @@ export function definitionOf(module, watch) {
     !definition?.setup &&
     !module.setup &&
     [definition?.server, ...Object.values(module)].some((value) => typeof value === "function");
-  const hint = isV1 ? " This looks like a v1 plugin, so try --as 1.19.5." : "";
+  const hint = isV1 ? " This looks like a v1 plugin, which 1.19.5 loads (--as 1.19.5)." : "";
   throw new Error(
     `Plugin must export a default definition with an id and an effect or setup function.${hint}`,
   );
