@@ -11,15 +11,16 @@ import (
 	"strings"
 )
 
-// Load returns the embedded specification followed by the .feature files below each of dirs,
-// ordered by profile and id. It refuses a folder with no scenario, and an id that is used twice.
+// Load returns the embedded specification followed by the .feature files below each of dirs, which
+// may also name single files, ordered by profile and id. It refuses a folder with no scenario, and an
+// id that is used twice.
 func Load(dirs ...string) ([]*Requirement, error) {
 	all, err := loadFS(embedded, "features")
 	if err != nil {
 		return nil, err
 	}
 	for _, dir := range dirs {
-		own, err := loadFS(os.DirFS(dir), filepath.ToSlash(dir))
+		own, err := loadPath(dir)
 		if err != nil {
 			return nil, err
 		}
@@ -51,6 +52,14 @@ func arrange(all []*Requirement) {
 		rank[r] = []int{slices.Index(Profiles(), r.Profile()), slices.Index(families, family), number}
 	}
 	slices.SortStableFunc(all, func(a, b *Requirement) int { return slices.Compare(rank[a], rank[b]) })
+}
+
+// loadPath reads one feature file, or else a folder of them.
+func loadPath(name string) ([]*Requirement, error) {
+	if source, err := os.ReadFile(name); err == nil {
+		return Parse(filepath.ToSlash(name), source)
+	}
+	return loadFS(os.DirFS(name), filepath.ToSlash(name))
 }
 
 // loadFS reads every feature of fsys. Reports call its root by the given name.

@@ -27,6 +27,9 @@ func Parse(file string, source []byte) ([]*Requirement, error) {
 		return nil, nil
 	}
 	index := indexFeature(file, document.Feature)
+	if index.noRows != nil {
+		return nil, fmt.Errorf("%s:%d: the examples have no row, so their outline would never run", file, index.noRows.Location.Line)
+	}
 	for _, pickle := range gherkin.Pickles(*document, file, newID) {
 		if err := index.add(pickle); err != nil {
 			return nil, err
@@ -42,6 +45,7 @@ type featureIndex struct {
 	scenarios    map[string]*messages.Scenario
 	steps        map[string]*messages.Step
 	rows         map[string]*messages.TableRow
+	noRows       *messages.Examples
 }
 
 func indexFeature(file string, feature *messages.Feature) *featureIndex {
@@ -86,6 +90,9 @@ func (x *featureIndex) note(owner *Requirement, background *messages.Background,
 		steps = scenario.Steps
 		x.owners[scenario.Id], x.scenarios[scenario.Id] = owner, scenario
 		for _, examples := range scenario.Examples {
+			if len(examples.TableBody) == 0 {
+				x.noRows = examples
+			}
 			for _, row := range examples.TableBody {
 				x.rows[row.Id] = row
 			}

@@ -126,7 +126,7 @@ func (w *World) Finish(open *Open, within time.Duration) (Answer, error) {
 		return Answer{}, err
 	}
 	answer.Took = open.answered.Sub(open.began) * w.pace()
-	w.Last = answer
+	w.Last, w.answered = answer, true
 	return answer, nil
 }
 

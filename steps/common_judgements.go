@@ -2,6 +2,7 @@ package steps
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,16 +11,24 @@ import (
 	"github.com/hostconform/hostconform/fakehost/journal"
 )
 
+var errNoAnswer = errors.New("no earlier step has taken an answer")
+
 func judgementSteps() []Step {
 	return []Step{
 		{`the answer's outcome includes {text}`, "Every field of the JSON value is in the last outcome. Lists match item by item.", (*World).outcomeIncludes},
 		{`the answer's text (contains|lacks) {string}`, "Searches the text that the model would read.", func(w *World, verb, part string) error {
+			if !w.answered {
+				return errNoAnswer
+			}
 			if strings.Contains(w.Last.Text, part) != (verb == "contains") {
 				return Mismatch("the answer's text", fmt.Sprintf("text that %s %q", verb, part), fmt.Sprintf("%q", w.Last.Text))
 			}
 			return nil
 		}},
 		{`the answer is (an|no) error`, "Judges the last answer's isError.", func(w *World, article string) error {
+			if !w.answered {
+				return errNoAnswer
+			}
 			return Equal(fmt.Sprintf("isError of the answer %q", w.Last.Text), article == "an", w.Last.IsError)
 		}},
 		{`the subject has sent {int} {word} requests?`, "Counts the subject's requests of one operation in the journal.", func(w *World, count int, op string) error {

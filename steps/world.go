@@ -66,6 +66,7 @@ type World struct {
 	openFrom int      // none of its requests up to this position is open
 	rested   scene    // when it was last at rest
 	asked    atomic.Int64
+	answered bool // Last is set
 	overdue  bool // it kept the runner waiting in vain
 
 	mu      sync.Mutex

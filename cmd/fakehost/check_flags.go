@@ -18,7 +18,7 @@ type selectionFlags struct {
 	ID       []string `placeholder:"ID" help:"Only these requirements (STOP-2), families (STOP) or scenarios (STOP-2/1)."`
 	Tag      []string `placeholder:"TAG" help:"Only scenarios with one of these tags."`
 	NotTag   []string `placeholder:"TAG" help:"No scenario with one of these tags."`
-	Features []string `placeholder:"DIR" sep:"none" help:"Add the .feature files below a folder."`
+	Features []string `placeholder:"DIR" sep:"none" help:"Add the .feature files below a folder, or one file."`
 }
 
 func (f selectionFlags) selection() gate.Selection {
