@@ -142,3 +142,14 @@ func TestALineThatWasTakenBackIsNotReportedAsParked(t *testing.T) {
 		assert.Empty(t, child.Parked)
 	})
 }
+
+func TestATeamCanNameItsOwnLeadAndSpecialists(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		joiner, _ := rig(t, Config{Lead: "chief", Specialists: []string{"scout", "chief"}})
+		assert.Equal(t, StatusRefused, joiner.Join(t.Context(), leadCall(`{}`)).Status)
+		assert.Equal(t, StatusOK, joiner.Join(t.Context(), Call{SessionID: "ses_lead", Agent: "Chief"}).Status)
+		for agent, counts := range map[string]bool{"scout": true, "tester": false, "chief": false} {
+			assert.Equal(t, counts, joiner.Register(Dispatch{SessionID: "ses_" + agent, ParentID: "ses_lead", Agent: agent}), agent)
+		}
+	})
+}
