@@ -7,11 +7,15 @@ import (
 	"io"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/hostconform/hostconform/fakehost/npm"
 )
 
 // commands is the command line. Each command lives in the file of its name, and has a method
 // Run(context.Context, console) error.
 type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Check     checkCommand     `cmd:"" help:"Run the specification against a subject, or against the reference integration."`
 	Spec      specCommand      `cmd:"" help:"List or print the requirements, or write them as a page."`
 	Serve     serveCommand     `cmd:"" help:"Serve the fake."`
@@ -49,6 +53,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		kong.Name("fakehost"),
 		kong.Description("A fake of the OpenCode host, and a conformance suite for what runs on it.\n\n"+
 			"Exit codes: 0 conforms, 1 does not, 2 could not run."),
+		kong.Vars{"version": "fakehost " + npm.Version()},
 		kong.Writers(stdout, stderr),
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),

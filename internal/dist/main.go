@@ -7,7 +7,6 @@ package main
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"log"
 	"maps"
@@ -45,11 +44,6 @@ func release(chosen []string) error {
 			return fmt.Errorf("unknown platform %q; valid: %s", platform, strings.Join(slices.Sorted(maps.Keys(platforms)), ", "))
 		}
 	}
-	var kit struct{ Version string }
-	manifest, err := npm.Files.ReadFile("package.json")
-	if err = cmp.Or(err, json.Unmarshal(manifest, &kit)); err != nil {
-		return err
-	}
 	licences, err := licences()
 	if err != nil {
 		return err
@@ -60,7 +54,7 @@ func release(chosen []string) error {
 		return err
 	}
 	for _, platform := range chosen {
-		if err := build(platform, kit.Version, stage, licences); err != nil {
+		if err := build(platform, npm.Version(), stage, licences); err != nil {
 			return err
 		}
 	}
