@@ -76,10 +76,11 @@ $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund
 
 # Third-party code: it is installed with no scripts, and runs only in a test that has left the network.
+# npm ci would refuse this lock file, which leaves out optional packages for other platforms.
 $(PLUGINS): $(wildcard fakehost/npm/published/package*.json)
 	mkdir -p $(FAKEHOST_PLUGINS_DIR)
 	cp $^ $(FAKEHOST_PLUGINS_DIR)
-	cd $(FAKEHOST_PLUGINS_DIR) && npm ci --ignore-scripts --no-audit --no-fund
+	cd $(FAKEHOST_PLUGINS_DIR) && npm install --ignore-scripts --no-audit --no-fund
 
 $(LINTER):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
