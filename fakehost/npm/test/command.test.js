@@ -43,17 +43,13 @@ function assertReport({ code, output }, wantCode, ...patterns) {
 }
 
 describe("fakehost plugin", { concurrency: 2 }, () => {
-  test("finds nothing in the example, on any version", async () => {
-    const { code, output } = await fakehost(
-      fileURLToPath(new URL("../../../examples", import.meta.url)),
-      "plugin",
-      "--as",
-      "all",
-    );
+  test("finds nothing in the example, on any version", async (t) => {
+    const example = fileURLToPath(new URL("../../../examples/plugin", import.meta.url));
+    const { code, output } = await fakehost(await folder(t, {}), example, "--as", "all");
     assertReport(
       { code, output },
       0,
-      /^plugin, run on node .*\n\n(.*: 0 findings, in 2\d scenes\n){5}$/,
+      /^.*plugin, run on node .*\n\n(.*: 0 findings, in 2\d scenes\n){5}$/,
       /2\.0\.18 \(reported\)/,
     );
   });
