@@ -115,7 +115,7 @@ func (x *featureIndex) add(pickle *messages.Pickle) error {
 			s.Name += " [" + rowLabel(row) + "]"
 		}
 	}
-	if slices.ContainsFunc(r.Scenarios, func(other *Scenario) bool { return other.Name == s.Name }) {
+	for slices.ContainsFunc(r.Scenarios, func(other *Scenario) bool { return other.Name == s.Name }) {
 		s.Name += fmt.Sprintf(" #%d", s.Number)
 	}
 	for _, tag := range pickle.Tags {
