@@ -59,7 +59,7 @@ func (s *Supervisor) queueReport(ctx context.Context, id, framed string) error {
 	s.reports[id] = append(s.reports[id], framed)
 	s.mu.Unlock()
 	err := s.queue(ctx, id, framed)
-	if _, refused := errors.AsType[*host.Error](err); refused || errors.Is(err, host.ErrNoSeam) {
+	if tookNoEffect(err) {
 		s.takeReport(id, framed)
 	}
 	return err

@@ -178,6 +178,7 @@ func (p *Pairing) fail(batch []string, err error) {
 	stranded := p.buffer.take()
 	if errors.Is(err, ErrStoppedByUser) && p.state == Armed {
 		p.state = Stopped
+		stranded = append(stranded, p.held.take()...)
 	}
 	p.mu.Unlock()
 	p.report(LostDelivery, batch, err)

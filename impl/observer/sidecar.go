@@ -134,7 +134,7 @@ func (o *sidecar) session(ctx context.Context) (string, error) {
 
 // giveUp ends a flight that the host refused or did not finish, and returns its fault.
 func (o *sidecar) giveUp(ctx context.Context, id, text string, err error) error {
-	_, refused := errors.AsType[*host.Error](err)
+	refused := tookNoEffect(err)
 	o.mu.Lock()
 	o.flight = nil
 	if host.IsNotFound(err) {
@@ -156,12 +156,18 @@ func (o *sidecar) interrupt(ctx context.Context, id, text string) {
 	o.abandoned, o.givenUp = true, text
 	o.mu.Unlock()
 	verdict, err := o.supervisor.config.Host.Interrupt(ctx, id)
-	answer, refused := errors.AsType[*host.Error](err)
-	if verdict == host.NothingRan || errors.Is(err, host.ErrNoSeam) || refused && answer.Status < http.StatusInternalServerError {
+	if verdict == host.NothingRan || tookNoEffect(err) {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		o.abandoned = before
 	}
+}
+
+// tookNoEffect reports whether a failed request certainly changed nothing. A gateway's 5xx can
+// follow one that the host has carried out.
+func tookNoEffect(err error) bool {
+	answer, refused := errors.AsType[*host.Error](err)
+	return errors.Is(err, host.ErrNoSeam) || refused && answer.Status < http.StatusInternalServerError
 }
 
 // observe takes the events of the observer's session.

@@ -182,3 +182,43 @@ func TestALongAnswerToAReportKeepsToTheBuffersBound(t *testing.T) {
 		require.Equal(t, steps, strings.Count(strings.Join(accounted, ""), "\nanswer "))
 	})
 }
+
+// answerReport plays the step in which the observed agent answers its observer's report.
+func (r *rig) answerReport(report, answer string) {
+	r.feed(runID, host.Event{Kind: host.StepStarted, Agent: "a"}, host.Event{Kind: host.StepEnded},
+		host.Event{Kind: host.UserText, Text: observer.FrameReport("watcher", report)})
+	r.step(answer)
+}
+
+func TestAStopReportsTheAnswerThatWasHeldBack(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.step("first")
+		r.begin(0)
+		r.Report(t.Context(), observerID, "Again.")
+		r.answerReport("Again.", "the answer")
+		r.feed(observerID, interrupted)
+		require.Len(t, r.losses, 2)
+		require.Contains(t, strings.Join(r.losses[1].Envelopes, ""), "the answer")
+	})
+}
+
+func TestAReportBehindAGatewayErrorStartsNoFeedback(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.step("first")
+		r.begin(0)
+		r.failures["prompt"] = http.StatusGatewayTimeout
+		r.Report(t.Context(), observerID, "Again.")
+		r.feed(observerID, succeeded)
+		r.answerReport("Again.", "the answer")
+		require.Len(t, r.deliveries, 1)
+	})
+}
+
+func TestADeliveryBehindAGatewayErrorIsInterrupted(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.failures["prompt"], r.failures["interrupt"] = http.StatusGatewayTimeout, http.StatusOK
+		r.step("first")
+		require.Len(t, r.losses, 1)
+		require.Empty(t, r.failures, "each is removed by the request that meets it")
+	})
+}
