@@ -2,6 +2,7 @@ package join
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -122,8 +123,29 @@ func parseArguments(raw json.RawMessage) (arguments, *argumentError) {
 		f.fail(mustBe("steer", "string"))
 	case args.wake && args.ids == nil:
 		f.fail(&argumentError{key: "invalid.wake"})
+	case args.ids == nil && (args.cancel || args.steer != "") && f.meansToName():
+		f.fail(&argumentError{key: "invalid.misnamed"})
 	}
 	return args, f.problem
+}
+
+// meansToName reports whether a call without ids tried to name a child: with a session id under a
+// key that tm_join does not have, or in a list of blanks. Acting on every child would then be a guess.
+func (f *fields) meansToName() bool {
+	for name, value := range f.members {
+		switch name {
+		case "waitMs", "cancel", "steer", "delivery", "wake", "unread", "unsend":
+		case "ids":
+			if list, _ := value.([]any); len(list) > 0 {
+				return true
+			}
+		default:
+			if strings.Contains(fmt.Sprint(value), "ses_") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // ParseIDs reads the decoded JSON of an ids argument: an array, that array as JSON text, or a list

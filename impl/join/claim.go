@@ -15,6 +15,9 @@ type pick struct {
 	row     *row
 	child   Child
 	version int
+	// woken and superseded are those of the row.
+	woken      string
+	superseded bool
 	// transcript is nil until it has been read for this version of the row.
 	transcript *transcript
 }
@@ -55,6 +58,7 @@ func (j *Joiner) update(p *pick, change func(*row)) {
 		p.transcript = nil
 	}
 	p.child, p.version = p.row.snapshot(j.clock.Now()), p.row.version
+	p.woken, p.superseded = p.row.woken, p.row.superseded
 }
 
 // adopt rebuilds the rows of children that an earlier process dispatched. It goes by the title's

@@ -75,7 +75,7 @@ func running(picks []*pick) []*pick {
 func (j *Joiner) body(ctx context.Context, p *pick) *Body {
 	t := p.transcript
 	if t == nil {
-		t = j.readChild(ctx, p.child.SessionID)
+		t = j.readChild(ctx, p)
 	}
 	reply := t.reply()
 	body := &Body{Status: BodyRead, Source: t.source, Text: reply.Text, Complete: reply.Progress == host.Final}
@@ -84,7 +84,7 @@ func (j *Joiner) body(ctx context.Context, p *pick) *Body {
 		body.Warning = p.child.SettleSource == ByParentIdle && !body.Complete
 	case p.child.State == Failed:
 		return nil
-	default:
+	case !p.superseded:
 		envelope, _ := j.findEnvelope(ctx, p.child, func(e host.Envelope) bool { return e.State == host.EnvelopeCompleted })
 		body = &Body{Status: BodyRead, Source: FromEnvelope, Text: envelope.Body}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hostconform/hostconform/fakehost"
+	"github.com/hostconform/hostconform/fakehost/catalog"
 	"github.com/hostconform/hostconform/fakehost/script"
 	"github.com/hostconform/hostconform/impl/host"
 )
@@ -24,15 +26,24 @@ import (
 // rig returns a subscribed Joiner, and the fake with the session ses_lead. It needs a synctest bubble.
 func rig(t *testing.T, config Config) (*Joiner, *fakehost.Host) {
 	t.Helper()
-	fake, err := fakehost.New(fakehost.InMemory(), fakehost.WithScript(script.Script{Sessions: []script.Session{{ID: "ses_lead"}}}))
+	return rigAs(t, config, catalog.Newest)
+}
+
+// rigAs is rig on one version, with some seams off.
+func rigAs(t *testing.T, config Config, version string, off ...host.Seam) (*Joiner, *fakehost.Host) {
+	t.Helper()
+	seams := slices.DeleteFunc(host.AllSeams(), func(s host.Seam) bool { return slices.Contains(off, s) })
+	fake, err := fakehost.New(fakehost.InMemory(), fakehost.As(version), fakehost.WithScript(script.Script{Sessions: []script.Session{{ID: "ses_lead"}}}))
 	require.NoError(t, err)
 	t.Cleanup(func() { fake.Close() })
-	client, err := host.New(host.Config{URL: fake.URL(), Version: fake.Version(), Seams: host.AllSeams(), HTTP: fake.Client()})
+	client, err := host.New(host.Config{URL: fake.URL(), Version: fake.Version(), Seams: seams, HTTP: fake.Client()})
 	require.NoError(t, err)
 	joiner := New(client, config)
-	events, err := client.Subscribe(t.Context(), joiner.Observe)
-	require.NoError(t, err)
-	t.Cleanup(events.Close)
+	if client.Has(host.SeamEvents) {
+		events, err := client.Subscribe(t.Context(), joiner.Observe)
+		require.NoError(t, err)
+		t.Cleanup(events.Close)
+	}
 	return joiner, fake
 }
 

@@ -33,7 +33,7 @@ func (j *Joiner) look(ctx context.Context, picks []*pick) {
 		if stale == nil {
 			return
 		}
-		active, err := j.host.Active(ctx)
+		active, err := j.host.Active(host.RetryUntil(ctx, j.clock.Now())) // the next poll is the retry
 		picks = nil
 		for _, p := range stale {
 			seen := quiet
@@ -53,7 +53,7 @@ func (j *Joiner) look(ctx context.Context, picks []*pick) {
 func (j *Joiner) lookAt(ctx context.Context, p *pick, seen activity) (applied bool) {
 	t := &transcript{}
 	if seen != busy || p.child.State != Running {
-		t = j.readChild(ctx, p.child.SessionID)
+		t = j.readChild(ctx, p)
 	}
 	scan := false
 	j.update(p, func(r *row) {
@@ -93,7 +93,7 @@ func (r *row) reconcile(seen activity, t *transcript, now time.Time) (undecided 
 	switch {
 	case seen == busy && (r.State == Running || tail != tailOver):
 		r.reopen()
-	case tail == tailOver && (r.State == Running || last.Error != ""):
+	case tail == tailOver && (r.State == Running || r.SettleSource == ByParentIdle || last.Error != ""):
 		r.settle(ByHost, last.Error, ended)
 	case r.State == Running && seen == quiet && tail == tailPaused:
 		r.settle(ByHost, "", ended)

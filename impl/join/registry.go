@@ -30,6 +30,11 @@ type row struct {
 	woken string
 	// rerun says that the child has settled before, so an envelope may be that of an earlier run.
 	rerun bool
+	// superseded says that the child was prompted again since its last envelope, whose report is
+	// therefore not the reply. A compaction is a rerun that supersedes nothing.
+	superseded bool
+	// aborted says that 1.x was asked to stop this run. It announces an idle even if nothing ran.
+	aborted bool
 	// lines are the steered lines that may still be in its inbox.
 	lines []string
 }
@@ -45,8 +50,13 @@ func (r *row) settle(source Source, failure string, at time.Time) {
 	}
 }
 
+// hasSettled reports whether some run, this one or an earlier, was seen to end.
+func (r *row) hasSettled() bool {
+	return r.rerun || r.State != Running && r.SettleSource != ByParentIdle
+}
+
 func (r *row) reopen() {
-	r.rerun = r.rerun || r.State != Running && r.SettleSource != ByParentIdle
+	r.rerun = r.hasSettled()
 	r.State, r.SettleSource, r.Error, r.Unconfirmed = Running, "", "", false
 }
 
@@ -124,6 +134,7 @@ func (j *Joiner) Settle(sessionID, state string) bool {
 func (j *Joiner) inject(r *row, envelope host.Envelope) bool {
 	failure, ended := envelopeEnd(envelope)
 	if ended && r.woken == "" {
+		r.superseded = false
 		r.settle(ByInjection, failure, j.clock.Now())
 		j.touch(r)
 	}
@@ -165,7 +176,10 @@ func (r *row) observe(event host.Event, now time.Time) bool {
 	switch {
 	case event.Kind == host.Started:
 		r.reopen()
-		r.woken, r.Stop = "", nil
+		r.woken, r.Stop, r.aborted = "", nil, false
+	case event.Kind == host.UserText && !event.Synthetic && r.hasSettled():
+		r.superseded = true
+	case event.Kind == host.Settled && r.aborted && event.Outcome == host.RunSucceeded: // the transcript decides
 	case event.Kind == host.Settled && r.woken == "":
 		failure := event.Error
 		if event.Outcome != host.RunSucceeded {

@@ -20,6 +20,9 @@ func (j *Joiner) steerAll(ctx context.Context, picks []*pick, args arguments, re
 	counts := map[Outcome]int{}
 	for _, p := range picks {
 		verdict, parked := Verdict{Outcome: NoSeam}, []Verdict(nil)
+		if possible && args.wake {
+			parked = j.sweep(ctx, p) // or the new run would take them
+		}
 		if possible {
 			verdict = j.steer(ctx, p, args)
 		}
@@ -50,13 +53,21 @@ func (j *Joiner) steer(ctx context.Context, p *pick, args arguments) Verdict {
 	if verdict.Outcome != Steered {
 		return verdict
 	}
+	checked := p.version
+	if live && args.wake {
+		j.look(ctx, []*pick{p}) // it may have settled before the line came, which then starts a run
+	}
 	j.update(p, func(r *row) {
 		r.lines = append(r.lines, verdict.InboxID)
-		if !live && r.version == p.version { // else the new run has been announced already
+		if !args.wake {
+			return
+		}
+		if live && r.State != Running || !live && r.version == checked { // else the line has its run
 			r.reopen()
 			r.woken, r.Stop = verdict.InboxID, nil
 			j.touch(r)
 		}
+		r.superseded = r.rerun
 	})
 	return verdict
 }
@@ -80,7 +91,8 @@ func (j *Joiner) send(ctx context.Context, sessionID string, input host.Input) V
 }
 
 // sweep withdraws the steered lines that a settled child never took. Left parked, they would reach
-// whichever run comes next. A line that cannot be looked for is kept for the next sweep.
+// whichever run comes next. A line that cannot be looked for, or whose withdrawal fails, is kept for
+// the next sweep.
 func (j *Joiner) sweep(ctx context.Context, p *pick) (parked []Verdict) {
 	if p.child.State == Running || p.child.SettleSource == ByParentIdle {
 		return nil
@@ -90,10 +102,12 @@ func (j *Joiner) sweep(ctx context.Context, p *pick) (parked []Verdict) {
 	lines, p.row.lines = p.row.lines, nil
 	j.mu.Unlock()
 	for _, inboxID := range lines {
-		switch isParked, known := j.isParked(ctx, p.child.SessionID, inboxID); {
-		case isParked:
-			parked = append(parked, j.withdraw(ctx, p.child.SessionID, inboxID))
-		case !known:
+		isParked, dealtWith := j.isParked(ctx, p.child.SessionID, inboxID)
+		if isParked {
+			verdict := j.withdraw(ctx, p.child.SessionID, inboxID)
+			parked, dealtWith = append(parked, verdict), verdict.Outcome != Threw
+		}
+		if !dealtWith {
 			j.update(p, func(r *row) { r.lines = append(r.lines, inboxID) })
 		}
 	}
@@ -105,5 +119,9 @@ func (j *Joiner) isParked(ctx context.Context, sessionID, inboxID string) (parke
 		return waiting, true
 	}
 	t := j.read(ctx, sessionID, func(t *transcript) bool { return t.has(inboxID) })
-	return t.err == nil && !t.has(inboxID), t.err == nil
+	if t.has(inboxID) {
+		return false, true
+	}
+	known = t.err == nil && !t.mayBeCompacted()
+	return known, known
 }

@@ -20,6 +20,7 @@ func (j *Joiner) stopAll(ctx context.Context, picks []*pick, args arguments, res
 	var unsettled []*pick
 	verdicts := make([]Verdict, len(picks))
 	for i, p := range picks {
+		j.update(p, func(r *row) { r.aborted = !j.host.HasInbox() && j.host.Has(host.SeamInterrupt) })
 		verdict := j.stop(ctx, p.child.SessionID)
 		verdicts[i] = verdict
 		counts[verdict.Outcome]++

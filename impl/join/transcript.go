@@ -37,16 +37,23 @@ func (j *Joiner) read(ctx context.Context, sessionID string, enough func(*transc
 }
 
 // readChild also goes on to the whole transcript where the context does not say whether its reply
-// was finished, as on 2.0.x: there a run that a restart cut would look like one that ended.
-func (j *Joiner) readChild(ctx context.Context, sessionID string) *transcript {
-	return j.read(ctx, sessionID, func(t *transcript) bool {
+// was finished, as on 2.0.x: there a run that a restart cut would look like one that ended. So it
+// does where the context lacks the line that woke the child.
+func (j *Joiner) readChild(ctx context.Context, p *pick) *transcript {
+	return j.read(ctx, p.child.SessionID, func(t *transcript) bool {
 		reply := t.reply()
-		return reply.Text != "" && reply.Progress != host.Unrecorded
+		return reply.Text != "" && reply.Progress != host.Unrecorded && (p.woken == "" || t.has(p.woken))
 	})
 }
 
 func (t *transcript) has(messageID string) bool {
 	return slices.ContainsFunc(t.messages, func(m host.Message) bool { return m.ID == messageID })
+}
+
+// mayBeCompacted reports whether earlier messages may be missing: after a compaction, the context
+// opens with its record and not with a prompt.
+func (t *transcript) mayBeCompacted() bool {
+	return t.source == FromContext && len(t.messages) > 0 && t.messages[0].Role == host.RoleOther
 }
 
 // retried reports whether the session was prompted again after its last failure.

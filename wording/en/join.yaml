@@ -7,6 +7,7 @@ invalid.arguments: "the arguments must be a JSON object"
 invalid.value: "{name} must be {want}"
 invalid.actions: "cancel, steer, unread and unsend cannot share a call"
 invalid.wake: "wake needs ids, so that no child is woken by accident"
+invalid.misnamed: "name the children in ids, or leave every id out to reach them all"
 invalid.unsend: "unsend needs both a sessionID and a msg_ inboxID, as an object or as \"ses_…|msg_…\""
 
 none: "This session has no children to collect."

@@ -6,6 +6,7 @@ invalid.arguments: "参数必须是 JSON 对象"
 invalid.value: "{name} 必须是 {want}"
 invalid.actions: "cancel、steer、unread 和 unsend 不能在同一次调用中混用"
 invalid.wake: "wake 必须配合 ids 使用，以免误唤醒子代理"
+invalid.misnamed: "请在 ids 中指明子代理；要作用于全部子代理，则不要给出任何 id"
 invalid.unsend: "unsend 需要 sessionID 和以 msg_ 开头的 inboxID，可写成对象或 \"ses_…|msg_…\""
 
 none: "本会话没有可收取的子代理。"
