@@ -42,7 +42,7 @@ func TestArguments(t *testing.T) {
 	var id string
 	outcome := play(t, `
 		Given a session "A" of the agent "tester"
-		And it takes "a \"b\"\n{{A}} {{B}}", -3, 1m30s and {{A}}:
+		And it takes "a \"b\"\n{{A}} {{}}", -3, 1m30s and {{A}}:
 		  | {{A}} |`,
 		step(`it takes {string}, {int}, {duration} and {word}:`, func(w *steps.World, text string, n int, d time.Duration, word string, table *godog.Table) error {
 			session, err := w.Session("A")
@@ -50,7 +50,15 @@ func TestArguments(t *testing.T) {
 			return err
 		}))
 	require.NoError(t, outcome.Err)
-	assert.Equal(t, []any{"a \"b\"\n" + id + " {{B}}", -3, 90 * time.Second, id, id}, got)
+	assert.Equal(t, []any{"a \"b\"\n" + id + " {{}}", -3, 90 * time.Second, id, id}, got)
+}
+
+func TestAMisspeltNameFailsItsStep(t *testing.T) {
+	outcome := play(t, `
+		Given a session "tests" of the agent "tester"
+		And it takes "{{test}}"`,
+		step(`it takes {string}`, func(*steps.World, string) error { return nil }))
+	assert.ErrorContains(t, outcome.Err, `no earlier step has named a session "test"`)
 }
 
 func TestWhatGodogWouldPassFails(t *testing.T) {

@@ -125,22 +125,27 @@ func (w *World) argument(given any, want reflect.Type, quoted bool) (any, error)
 			return time.ParseDuration(given)
 		}
 		if !quoted || given == "" {
-			return w.Expand(given), nil
+			return w.expandKnown(given)
 		}
 		// An outline's cell may have put a real line break between the quotes.
 		text, err := strconv.Unquote(strings.ReplaceAll(given, "\n", `\n`))
 		if err != nil {
 			return nil, fmt.Errorf("%s has a backslash that begins no escape", given)
 		}
-		return w.Expand(text), nil
+		return w.expandKnown(text)
 	case *godog.DocString:
-		return &godog.DocString{MediaType: given.MediaType, Content: w.Expand(given.Content)}, nil
+		content, err := w.expandKnown(given.Content)
+		return &godog.DocString{MediaType: given.MediaType, Content: content}, err
 	case *godog.Table:
 		table := &godog.Table{}
 		for _, row := range given.Rows {
 			expanded := &messages.PickleTableRow{}
 			for _, cell := range row.Cells {
-				expanded.Cells = append(expanded.Cells, &messages.PickleTableCell{Value: w.Expand(cell.Value)})
+				value, err := w.expandKnown(cell.Value)
+				if err != nil {
+					return nil, err
+				}
+				expanded.Cells = append(expanded.Cells, &messages.PickleTableCell{Value: value})
 			}
 			table.Rows = append(table.Rows, expanded)
 		}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -190,4 +191,17 @@ func (w *World) Expand(text string) string {
 		text = strings.ReplaceAll(text, "{{"+name+"}}", session.ID)
 	}
 	return text
+}
+
+var placeholder = regexp.MustCompile(`\{\{([\pL\pN_ -]+)\}\}`)
+
+// expandKnown refuses a name that no session has. Sent as it is, it would be an id that no host
+// knows, and a step that expects nothing to happen would pass.
+func (w *World) expandKnown(text string) (string, error) {
+	for _, found := range placeholder.FindAllStringSubmatch(text, -1) {
+		if _, err := w.Session(found[1]); err != nil {
+			return "", err
+		}
+	}
+	return w.Expand(text), nil
 }
