@@ -71,6 +71,9 @@ func TestLoadRefuses(t *testing.T) {
 		"holds no .feature file with a scenario": "Feature: Empty\n",
 		"(2:1): expected":                        "\nGiven no feature\n",
 		`a.feature:3: unknown host version "9"`:  "Feature: F\n@as:9\nScenario: S\n* x\n",
+		`a.feature:2: "given x" would not run`:   "Feature: F\nScenario: S\n  given x\nThen y\n",
+		`a.feature:2: "WHEN x" would not run`:    "Feature: F\nBackground:\nWHEN x\nScenario: S\nThen y\n",
+		`a.feature:2: "When x" would not run`:    "Feature: F\nRule: R\nSenario: S\nWhen x\nThen y\nScenario: T\nThen y\n",
 		"the id MY-7 is already that of":         sample + "@MY-7\nRule: Again\nScenario: S\n* x\n",
 	} {
 		dir := t.TempDir()

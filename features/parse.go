@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,8 +28,8 @@ func Parse(file string, source []byte) ([]*Requirement, error) {
 		return nil, nil
 	}
 	index := indexFeature(file, document.Feature)
-	if index.noRows != nil {
-		return nil, fmt.Errorf("%s:%d: the examples have no row, so their outline would never run", file, index.noRows.Location.Line)
+	if index.mistake != nil {
+		return nil, fmt.Errorf("%s:%w", file, index.mistake)
 	}
 	for _, pickle := range gherkin.Pickles(*document, file, newID) {
 		if err := index.add(pickle); err != nil {
@@ -45,7 +46,8 @@ type featureIndex struct {
 	scenarios    map[string]*messages.Scenario
 	steps        map[string]*messages.Step
 	rows         map[string]*messages.TableRow
-	noRows       *messages.Examples
+	// mistake is the first part that Gherkin accepts and would never run. It opens with its line.
+	mistake error
 }
 
 func indexFeature(file string, feature *messages.Feature) *featureIndex {
@@ -59,6 +61,7 @@ func indexFeature(file string, feature *messages.Feature) *featureIndex {
 			Title: title, Why: strings.Join(strings.Fields(why), " "),
 			Feature: feature.Name, File: file, Line: int(at.Line),
 		}
+		x.refuseProse(at, why, scenarioAsProse)
 		for _, tag := range tags {
 			if idTag.MatchString(tag.Name[1:]) {
 				r.ID = tag.Name[1:]
@@ -85,13 +88,15 @@ func (x *featureIndex) note(owner *Requirement, background *messages.Background,
 	var steps []*messages.Step
 	if background != nil {
 		steps = background.Steps
+		x.refuseProse(background.Location, background.Description, stepAsProse)
 	}
 	if scenario != nil {
 		steps = scenario.Steps
+		x.refuseProse(scenario.Location, scenario.Description, stepAsProse)
 		x.owners[scenario.Id], x.scenarios[scenario.Id] = owner, scenario
 		for _, examples := range scenario.Examples {
 			if len(examples.TableBody) == 0 {
-				x.noRows = examples
+				x.refuse(examples.Location, "the examples have no row, so their outline would never run")
 			}
 			for _, row := range examples.TableBody {
 				x.rows[row.Id] = row
@@ -100,6 +105,24 @@ func (x *featureIndex) note(owner *Requirement, background *messages.Background,
 	}
 	for _, step := range steps {
 		x.steps[step.Id] = step
+	}
+}
+
+// Gherkin reads a mistyped keyword, and what follows it, as a description.
+var (
+	stepAsProse     = regexp.MustCompile(`(?im)^\s*((?:given|when|then)\b.*)`)
+	scenarioAsProse = regexp.MustCompile(`(?m)^\s*((?:Given|When) .*)\n(?s:.*)^\s*Then `)
+)
+
+func (x *featureIndex) refuseProse(at *messages.Location, description string, pattern *regexp.Regexp) {
+	if found := pattern.FindStringSubmatch(description); found != nil {
+		x.refuse(at, fmt.Sprintf("%.80q would not run, since Gherkin reads it as a description: check the keywords below this line", found[1]))
+	}
+}
+
+func (x *featureIndex) refuse(at *messages.Location, why string) {
+	if x.mistake == nil {
+		x.mistake = fmt.Errorf("%d: %s", at.Line, why)
 	}
 }
 
