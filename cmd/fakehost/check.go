@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/hostconform/hostconform/fakehost/catalog"
 	"github.com/hostconform/hostconform/features"
 	"github.com/hostconform/hostconform/steps/gate"
@@ -42,7 +44,13 @@ type checkCommand struct {
 	Command []string `arg:"" optional:"" name:"cmd" help:"After --, the subject's command. The default is the reference integration."`
 }
 
-func (c *checkCommand) Run(ctx context.Context, con console) error {
+func (c *checkCommand) Run(ctx context.Context, con console, line *kong.Context) error {
+	if len(c.Command) == 0 && slices.Contains(line.Args, "--") {
+		return errors.New("name the subject's command after --, or leave that out to check the reference")
+	}
+	if err := c.distinctFiles(); err != nil {
+		return err
+	}
 	if c.Real == "" {
 		return c.check(ctx, con)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -50,6 +51,27 @@ func (o *optionalPath) Decode(ctx *kong.DecodeContext) error {
 	o.set = true
 	if next := ctx.Scan.Peek(); next.IsValue() {
 		o.path = ctx.Scan.Pop().String()
+	}
+	return nil
+}
+
+// distinctFiles refuses a file that two flags name, since writing one would destroy the other.
+func (c *checkCommand) distinctFiles() error {
+	flags := map[string]string{}
+	for _, file := range []struct{ flag, path string }{
+		{"wording", c.Wording}, {"baseline", c.baselinePath()}, {"json", c.JSON}, {"junit", c.JUnit}, {"html", c.HTML},
+	} {
+		if file.path == "" || file.path == toStdout {
+			continue
+		}
+		path, err := filepath.Abs(file.path)
+		if err != nil {
+			return err
+		}
+		if first, taken := flags[path]; taken {
+			return fmt.Errorf("--%s and --%s name the same file", first, file.flag)
+		}
+		flags[path] = file.flag
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // commands is the command line. Each command lives in the file of its name, and has a method
-// Run(context.Context, console) error.
+// Run, which takes the context and the console.
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
