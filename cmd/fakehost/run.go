@@ -32,6 +32,9 @@ func (runCommand) Help() string {
 }
 
 func (c runCommand) Run(ctx context.Context, con console) error {
+	if c.Timeout <= 0 {
+		return errors.New("--timeout must be positive")
+	}
 	s, err := loadScript(c.Script)
 	if err != nil {
 		return err

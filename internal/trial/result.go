@@ -21,8 +21,9 @@ const shownEvidence = 3
 // result is one run.
 type result struct {
 	version, evidence string
-	quirks, allow     []string
-	skipped           bool // none of the quirks applies to the version
+	asked, allow      []string
+	quirks            []string // those asked for, and the script's
+	skipped           bool     // none of the quirks applies to the version
 
 	exit       error
 	requests   int

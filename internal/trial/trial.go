@@ -75,7 +75,7 @@ func (p Plan) runs() (results []*result, err error) {
 			return nil, err
 		}
 		for _, set := range p.Quirks {
-			r := &result{version: name, evidence: version.Evidence, quirks: set, allow: p.Allow, hazards: map[string][]string{}}
+			r := &result{version: name, evidence: version.Evidence, asked: set, quirks: set, allow: p.Allow, hazards: map[string][]string{}}
 			r.skipped = len(set) > 0
 			for _, name := range set {
 				quirk, err := catalog.LookupQuirk(name)
@@ -83,6 +83,11 @@ func (p Plan) runs() (results []*result, err error) {
 					return nil, err
 				}
 				r.skipped = r.skipped && !quirk.AppliesTo(version.Name)
+			}
+			for _, name := range p.Script.Quirks {
+				if !slices.Contains(r.quirks, name) {
+					r.quirks = append(slices.Clip(r.quirks), name)
+				}
 			}
 			results = append(results, r)
 		}
@@ -105,7 +110,7 @@ func (p Plan) play(ctx context.Context, r *result) error {
 		return err
 	}
 	// Tests that share the fake reset it between them, which empties the journal.
-	host, err := fakehost.New(fakehost.As(r.version), fakehost.WithScript(p.Script), fakehost.WithQuirks(r.quirks...),
+	host, err := fakehost.New(fakehost.As(r.version), fakehost.WithScript(p.Script), fakehost.WithQuirks(r.asked...),
 		fakehost.WithSeed(p.Seed), fakehost.WithDirectory(directory), fakehost.OnReset(read))
 	if err != nil {
 		return err
