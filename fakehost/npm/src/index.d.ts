@@ -254,7 +254,14 @@ export interface Entry {
   status?: number;
   response?: Wire;
   retry_after?: string;
+  /** When the request ended. Absent while it is pending. */
   answered?: string;
+  /** The newest `seq` when the request ended. */
+  answered_after?: number;
+  /** The request waits at a fault's delay or hold just now. */
+  held?: boolean;
+  /** A body is left out: it is too large, or may hold a credential. */
+  omitted?: boolean;
   type?: string;
   event_id?: string;
   event?: Wire;

@@ -17,3 +17,8 @@ await v1.client.session.interrupt({ sessionID: "ses_1" });
 await startFakeHost({ quirks: ["late-bussy"] });
 // @ts-expect-error a duration has a unit
 await v2.advance(1000);
+
+const entry = await v2.awaitEntry({ op: "session.prompt" });
+entry.held satisfies boolean | undefined;
+entry.omitted satisfies boolean | undefined;
+entry.answered_after satisfies number | undefined;
