@@ -63,9 +63,10 @@ function serve(binary, flags) {
   const args = Object.entries(flags).flatMap(([name, value]) =>
     value === undefined ? [] : `--${name}=${value}`,
   );
-  // The developer's own password for the real host must not lock the fake.
+  // Only the options configure the fake: not the developer's password for the real host, nor the
+  // variables that stand in for flags.
   const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !name.startsWith("OPENCODE_")),
+    Object.entries(process.env).filter(([name]) => !/^(OPENCODE|FAKEHOST)_/i.test(name)),
   );
   const child = spawn(binary, ["serve", "--port=0", "--exit-with-stdin", ...args], {
     env,

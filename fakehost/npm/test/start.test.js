@@ -87,6 +87,20 @@ test("the developer's own password does not lock the fake", async (t) => {
   assert.equal((await (await start(t)).turn("hello")).text, "ok");
 });
 
+test("the variables that `fakehost serve` reads do not change the defaults", async (t) => {
+  const variables = {
+    FAKEHOST_AS: "1.19.5",
+    FAKEHOST_QUIRK: "accepted-not-run",
+    FAKEHOST_SCRIPT: "absent.yaml",
+  };
+  Object.assign(process.env, variables);
+  t.after(() => {
+    for (const name of Object.keys(variables)) delete process.env[name];
+  });
+  const host = await start(t);
+  assert.deepEqual([host.version, (await host.turn("hello")).text], ["2.2.5", "ok"]);
+});
+
 for (const [options, reason] of [
   [{ as: "9.9.9" }, /9\.9\.9.*2\.2\.5/],
   [{ quirks: ["late-bussy"] }, /late-bussy.*late-busy/],
