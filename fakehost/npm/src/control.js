@@ -2,6 +2,7 @@
 /** @import { Link } from "./link.js" */
 import { answerCalls } from "./calls.js";
 import { query } from "./link.js";
+import { checkOptions } from "./options.js";
 
 /** @typedef {{version: api.Version, generation: 1 | 2, directory: string}} Info */
 
@@ -48,6 +49,7 @@ export class Control {
 
   /** @param {string} name @param {api.Wait} [wait] */
   async awaitHold(name, wait = {}) {
+    checkOptions("awaitHold", wait, ["timeout"]);
     await this.#send("GET", `/holds/${encodeURIComponent(name)}${query(wait)}`);
   }
 
@@ -61,7 +63,10 @@ export class Control {
     const path = `/faults/${(await this.#send("POST", "/faults", fault)).id}`;
     return {
       count: async () => (await this.#send("GET", path)).count,
-      wait: async (count = 1, wait = {}) => void (await this.#send("GET", path + query({ count, ...wait }))),
+      wait: async (count = 1, wait = {}) => {
+        checkOptions("wait", wait, ["timeout"]);
+        await this.#send("GET", path + query({ count, ...wait }));
+      },
       remove: () => this.#send("DELETE", path),
     };
   }

@@ -6,6 +6,7 @@ import { inspect } from "node:util";
 import { Bridge } from "./bridge.js";
 import { Control } from "./control.js";
 import { Link } from "./link.js";
+import { checkOptions } from "./options.js";
 import { v1 } from "./v1/driver.js";
 import { v2 } from "./v2/driver.js";
 import { Watch } from "./watch.js";
@@ -24,6 +25,7 @@ import { Watch } from "./watch.js";
  */
 
 const defaultTimeout = 10_000;
+const promptOptions = ["sessionID", "agent"];
 
 /** How often `settled` asks whether a session runs. Under some quirks no event says that it ended. */
 const pollInterval = 10;
@@ -78,8 +80,10 @@ export class FakeHost extends Control {
     this.client = this.#driver.client(await this.#importClient(), this.url);
   }
 
-  /** @param {api.Wire} source @param {api.LoadOptions} [options] */
-  loadPlugin(source, { timeout = defaultTimeout, lenient, ...options } = {}) {
+  /** @param {api.Wire} source @param {api.LoadOptions} [given] */
+  async loadPlugin(source, given = {}) {
+    checkOptions("loadPlugin", given, ["options", "timeout", "lenient", "storage"]);
+    const { timeout = defaultTimeout, lenient, ...options } = given;
     return this.loadWatched(source, new Watch({ timeout, lenient }), options);
   }
 
@@ -108,21 +112,24 @@ export class FakeHost extends Control {
   }
 
   /** @param {string} text @param {api.PromptOptions} [options] */
-  prompt(text, options) {
+  async prompt(text, options = {}) {
+    checkOptions("prompt", options, promptOptions);
     return this.#prompt(text, options, false);
   }
 
   /** @param {string} text @param {api.PromptOptions} [options] */
-  async turn(text, options) {
-    const earlier = options?.sessionID ? (await this.transcript(options.sessionID)).length : 0;
+  async turn(text, options = {}) {
+    checkOptions("turn", options, promptOptions);
+    const earlier = options.sessionID ? (await this.transcript(options.sessionID)).length : 0;
     return this.#outcome(await this.#prompt(text, options, true), earlier);
   }
 
   /** @param {string} name @param {string} [text] @param {{sessionID?: string}} [options] */
-  async command(name, text = "", { sessionID } = {}) {
+  async command(name, text = "", options = {}) {
+    checkOptions("command", options, ["sessionID"]);
     const bridge = await this.#bridge;
     if (!bridge) throw new Error(`Command not found: ${name}; no plugin is loaded`);
-    const id = sessionID ?? (await this.#driver.create(this.#link, name));
+    const id = options.sessionID ?? (await this.#driver.create(this.#link, name));
     const earlier = (await this.transcript(id)).length;
     await bridge.runtime.command(id, name, text);
     return this.#outcome(id, earlier);
@@ -173,8 +180,8 @@ export class FakeHost extends Control {
     }
   }
 
-  /** @param {string} text @param {api.PromptOptions | undefined} options @param {boolean} wait */
-  async #prompt(text, { sessionID, agent } = {}, wait) {
+  /** @param {string} text @param {api.PromptOptions} options @param {boolean} wait */
+  async #prompt(text, { sessionID, agent }, wait) {
     // A session with a title costs the real host no model request for one.
     const id = sessionID ?? (await this.#driver.create(this.#link, "test"));
     await this.#driver.prompt(this.#link, id, text, agent, wait);

@@ -9,13 +9,11 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { binaryPath } from "./binary.js";
 import { FakeHost } from "./host.js";
-
-const known = ["as", "script", "quirks", "seed", "clock", "directory"];
+import { checkOptions } from "./options.js";
 
 /** @param {StartOptions} [options] */
 export async function startFakeHost(options = {}) {
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown) throw new TypeError(`startFakeHost: unknown option "${unknown}"; valid: ${known.join(", ")}`);
+  checkOptions("startFakeHost", options, ["as", "script", "quirks", "seed", "clock", "directory"]);
   const { as, script, quirks, seed, clock } = options;
   const binary = binaryPath();
   const scratch = await realpath(await mkdtemp(join(tmpdir(), "hostconform-")));
