@@ -38,6 +38,8 @@ type Host interface {
 
 	Journal(journal.Filter) journal.Page
 	Await(context.Context, journal.Filter) (journal.Entry, error)
+	AwaitSettled(ctx context.Context, sessionID string) (Ending, error)
+	AwaitAllSettled(context.Context) error
 	Now() time.Time
 	Advance(time.Duration) error
 

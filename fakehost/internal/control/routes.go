@@ -46,6 +46,8 @@ func (a *api) routes() []route {
 
 		{"GET /journal", a.readJournal},
 		{"GET /journal/await", waiting(a.awaitEntry)},
+		{"GET /settled", waiting(a.awaitAllSettled)},
+		{"GET /sessions/{id}/settled", waiting(a.awaitSettled)},
 
 		{"GET /clock", func(*http.Request) (any, error) { return object{"now": h.Now()}, nil }},
 		{"POST /clock/advance", withBody(func(_ *http.Request, body advanceBody) (any, error) {
