@@ -1,7 +1,6 @@
 /** @import * as api from "./index.js" */
 /** @import { Runtime } from "./bridge.js" */
 /** @import { Info } from "./control.js" */
-import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import { Bridge } from "./bridge.js";
 import { Control } from "./control.js";
@@ -19,16 +18,18 @@ import { Watch } from "./watch.js";
  * @property {(module: api.Wire, url: string) => api.Wire} client
  * @property {(link: Link, title: string) => Promise<string>} create
  * @property {(link: Link, sessionID: string, text: string, agent: string | undefined, wait: boolean) => Promise<void>} prompt
+ *   `wait` says that it may return as late as the end of the run.
  * @property {(link: Link, sessionID: string) => Promise<void>} compact
- * @property {(link: Link) => Promise<string[]>} running
- * @property {(link: Link, sessionID: string) => Promise<api.Message[]>} transcript
+ * @property {(link: Link, sessionID: string) => Promise<api.Wire[]>} stored a session's messages in the host's shape
+ * @property {(message: api.Wire) => string} idOf
+ * @property {(stored: api.Wire[]) => api.Message[]} transcript
+ *
+ * How a session's last run ended. It is empty if there was none.
+ * @typedef {{outcome?: api.Outcome, error?: string, messageID?: string}} Ending
  */
 
 const defaultTimeout = 10_000;
 const promptOptions = ["sessionID", "agent"];
-
-/** How often `settled` asks whether a session runs. Under some quirks no event says that it ended. */
-const pollInterval = 10;
 
 /**
  * A running fake. `index.d.ts` documents it.
@@ -120,7 +121,7 @@ export class FakeHost extends Control {
   /** @param {string} text @param {api.PromptOptions} [options] */
   async turn(text, options = {}) {
     checkOptions("turn", options, promptOptions);
-    const earlier = options.sessionID ? (await this.transcript(options.sessionID)).length : 0;
+    const earlier = options.sessionID ? (await this.#stored(options.sessionID)).length : 0;
     return this.#outcome(await this.#prompt(text, options, true), earlier);
   }
 
@@ -130,7 +131,7 @@ export class FakeHost extends Control {
     const bridge = await this.#bridge;
     if (!bridge) throw new Error(`Command not found: ${name}; no plugin is loaded`);
     const id = options.sessionID ?? (await this.#driver.create(this.#link, name));
-    const earlier = (await this.transcript(id)).length;
+    const earlier = (await this.#stored(id)).length;
     await bridge.runtime.command(id, name, text);
     return this.#outcome(id, earlier);
   }
@@ -142,19 +143,13 @@ export class FakeHost extends Control {
   }
 
   /** @param {string} sessionID */
-  transcript(sessionID) {
-    return this.#driver.transcript(this.#link, sessionID);
+  async transcript(sessionID) {
+    return this.#driver.transcript(await this.#stored(sessionID));
   }
 
   /** @param {string} [sessionID] */
   async settled(sessionID) {
-    const bridge = await this.#bridge;
-    for (;;) {
-      const before = await bridge?.drain();
-      const running = await this.#driver.running(this.#link);
-      if (sessionID ? running.includes(sessionID) : running.length > 0) await setTimeout(pollInterval);
-      else if (before === (await bridge?.drain())) return;
-    }
+    await this.#settle(sessionID);
   }
 
   async reset() {
@@ -188,17 +183,44 @@ export class FakeHost extends Control {
     return id;
   }
 
+  /** @param {string} sessionID */
+  #stored(sessionID) {
+    return this.#driver.stored(this.#link, sessionID);
+  }
+
+  /**
+   * Asks the control API, since a quirk can make the host's own routes say idle too early.
+   * @param {string} [sessionID]
+   * @returns {Promise<Ending | undefined>}
+   */
+  async #settle(sessionID) {
+    const bridge = await this.#bridge;
+    const path = `/_fakehost${sessionID ? `/sessions/${encodeURIComponent(sessionID)}` : ""}/settled`;
+    for (;;) {
+      const before = await bridge?.drain();
+      const ending = await this.#link.own("GET", path).catch((error) => {
+        // A plugin may delete a session as soon as it is idle.
+        if (!sessionID || error.status !== 404) throw error;
+      });
+      if (before === (await bridge?.drain())) return ending;
+    }
+  }
+
   /**
    * @param {string} sessionID
-   * @param {number} earlier how many messages came before this turn
+   * @param {number} earlier how many messages were stored before this turn
    * @returns {Promise<api.Turn>}
    */
   async #outcome(sessionID, earlier) {
-    await this.settled(sessionID);
-    const messages = (await this.transcript(sessionID)).slice(earlier);
+    const ending = await this.#settle(sessionID);
+    const added = (await this.#stored(sessionID)).slice(earlier);
+    const ran = added.some((message) => this.#driver.idOf(message) === ending?.messageID);
+    const { outcome = "not-run", error: failure } = (ran && ending) || {};
+    const messages = this.#driver.transcript(added);
     const last = messages.findLast(({ role }) => role === "assistant");
     const tools = messages.flatMap((message) => message.tools);
-    return { sessionID, text: last?.text ?? "", tools, messages, ...(last?.error && { error: last.error }) };
+    const error = failure ?? last?.error;
+    return { sessionID, outcome, text: last?.text ?? "", tools, messages, ...(error && { error }) };
   }
 }
 

@@ -66,8 +66,8 @@ export interface FakeHost<V extends Version = Version> extends Control, AsyncDis
   /** Compacts a session, and waits as `settled` does. */
   compact(sessionID: string): Promise<void>;
   /**
-   * Waits until the session, or every session, is idle, and the plugins have handled every event,
-   * including those of turns that they started. It does not wait for a plugin's own timers.
+   * Waits until the session, or every session, has no run, and the plugins have handled every event,
+   * including those of turns that they started. No quirk fools it. It does not wait for a plugin's own timers.
    */
   settled(sessionID?: string): Promise<void>;
   /** A session's messages, oldest first. */
@@ -83,12 +83,16 @@ export interface PromptOptions {
   agent?: string;
 }
 
+/** How a turn ended. A restart leaves it `"forgotten"`, and a prompt that started no run is `"not-run"`. */
+export type Outcome = "succeeded" | "failed" | "interrupted" | "forgotten" | "not-run";
+
 /** What a prompt led to. */
 export interface Turn {
   sessionID: string;
+  outcome: Outcome;
   /** The text of the last assistant message. */
   text: string;
-  /** The error of the last assistant message. */
+  /** Why the run failed, or else the error of the last assistant message. */
   error?: string;
   tools: ToolCall[];
   /** The messages that the turn added, with the prompt. */

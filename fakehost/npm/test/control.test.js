@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { start, steps } from "./helpers.js";
+import { quirks, start, steps, versions } from "./helpers.js";
 
 test("a hold keeps a turn open until it is released or interrupted", async (t) => {
   const host = await start(t, { script: steps({ say: "Half", hold: "a/b" }, { hold: "again" }) });
@@ -79,12 +78,10 @@ test("the test's code answers a tool until it stops", async (t) => {
 });
 
 test("the types name the versions and quirks that the binary has", () => {
-  const types = readFileSync(new URL("../src/script.d.ts", import.meta.url), "utf8");
-  for (const [type, flag] of [
-    ["Version", "--as"],
-    ["Quirk", "--quirk"],
+  for (const [typed, flag] of [
+    [versions, "--as"],
+    [quirks, "--quirk"],
   ]) {
-    const typed = types.match(new RegExp(`type ${type} =([^;]*)`))[1].match(/[\w.-]+/g);
     assert.throws(
       () => execFileSync(process.env.FAKEHOST_BIN, ["serve", flag, "none-such"], { stdio: "pipe" }),
       new RegExp(`valid: ${typed.join(", ")}$`, "m"),

@@ -1,4 +1,12 @@
+import { readFileSync } from "node:fs";
 import { startFakeHost } from "hostconform";
+
+const types = readFileSync(new URL("../src/script.d.ts", import.meta.url), "utf8");
+const namesOf = (type) => types.match(new RegExp(`type ${type} =([^;]*)`))[1].match(/[\w.-]+/g);
+
+/** As the types name them. control.test.js holds them to the binary's. */
+export const versions = namesOf("Version");
+export const quirks = namesOf("Quirk");
 
 /** A fake that ends with the test. */
 export async function start(t, options) {

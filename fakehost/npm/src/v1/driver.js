@@ -1,5 +1,6 @@
 /** @import { Driver } from "../host.js" */
 import { messages, transcript } from "./messages.js";
+import { promptAndWait } from "./prompt.js";
 import { Runtime } from "./runtime.js";
 
 /** @param {string} sessionID */
@@ -12,13 +13,16 @@ export const v1 = {
   client: ({ createOpencodeClient }, baseUrl) => createOpencodeClient({ baseUrl }),
   create: async (link, title) => (await link.own("POST", "/session", { title })).id,
   async prompt(link, sessionID, text, agent, wait) {
-    const route = wait ? "message" : "prompt_async";
-    await link.own("POST", `${session(sessionID)}/${route}`, { agent, parts: [{ type: "text", text }] });
+    const body = { agent, parts: [{ type: "text", text }] };
+    await (wait
+      ? promptAndWait(link, sessionID, body)
+      : link.own("POST", `${session(sessionID)}/prompt_async`, body));
   },
   async compact(link, sessionID) {
     const [providerID, modelID] = (await link.own("GET", "/config")).model.split("/");
     await link.own("POST", `${session(sessionID)}/summarize`, { providerID, modelID });
   },
-  running: async (link) => Object.keys(await link.own("GET", "/session/status")),
-  transcript: async (link, sessionID) => transcript(await messages(link, sessionID)),
+  stored: messages,
+  idOf: ({ info }) => info.id,
+  transcript,
 };

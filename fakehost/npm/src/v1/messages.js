@@ -1,5 +1,6 @@
 /** @import { Message, Wire } from "../index.js" */
 /** @import { Link } from "../link.js" */
+import { errorText } from "../error-text.js";
 
 /**
  * Every message of a session, oldest first.
@@ -56,6 +57,6 @@ export function transcript(all) {
       ...(state.status === "completed" && { output: state.output }),
       ...(state.status === "error" && { error: state.error }),
     })),
-    ...(info.error && { error: info.error.data?.message ?? info.error.name }),
+    ...(info.error && { error: errorText(info.error) }),
   }));
 }

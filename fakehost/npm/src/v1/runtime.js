@@ -9,6 +9,7 @@ import { HUNG, toolErrorKind } from "../watch.js";
 import { newInput } from "./input.js";
 import { messages, requestMessages, textOf } from "./messages.js";
 import { hookName, reviewHooks, serversOf } from "./module.js";
+import { promptAndWait } from "./prompt.js";
 
 /** The host's own tools, in the order in which `tool.definition` meets them. */
 const builtInTools = "invalid question bash read glob grep edit write task webfetch todowrite skill".split(
@@ -97,10 +98,7 @@ export class Runtime {
     const expanded = { type: "text", text: command.template.replaceAll("$ARGUMENTS", () => text) };
     const output = { parts: [expanded] };
     await this.#hooks("command.execute.before", { command: name, sessionID, arguments: text }, output);
-    await this.link.own("POST", `/session/${sessionID}/message`, {
-      agent: command.agent,
-      parts: output.parts,
-    });
+    await promptAndWait(this.link, sessionID, { agent: command.agent, parts: output.parts });
   }
 
   /**

@@ -11,12 +11,12 @@ export const v2 = {
   clientPackage: "@opencode/client",
   client: ({ OpenCode }, baseUrl) => OpenCode.make({ baseUrl }),
   create: async (link, title) => (await link.own("POST", "/api/session", { title })).data.id,
-  async prompt(link, sessionID, text, agent, wait) {
+  async prompt(link, sessionID, text, agent) {
     if (agent) await link.own("POST", `/api/${session(sessionID)}/agent`, { agent });
     await link.own("POST", `/api/${session(sessionID)}/prompt`, { text });
-    if (wait) await link.own("POST", `/api/experimental/${session(sessionID)}/wait`);
   },
   compact: (link, sessionID) => link.own("POST", `/api/${session(sessionID)}/compact`, {}),
-  running: async (link) => Object.keys((await link.own("GET", "/api/session/active")).data),
-  transcript: async (link, sessionID) => transcript(await items(link, sessionID)),
+  stored: items,
+  idOf: ({ id }) => id,
+  transcript,
 };

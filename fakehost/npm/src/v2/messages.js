@@ -1,5 +1,6 @@
 /** @import { Message, Wire } from "../index.js" */
 /** @import { Link } from "../link.js" */
+import { errorText } from "../error-text.js";
 import { query } from "../link.js";
 
 /**
@@ -89,14 +90,14 @@ export function transcript(all) {
         name,
         input: state.input,
         ...(state.status === "completed" && { output: textOf(state.content) }),
-        ...(state.error && { error: state.error.message }),
+        ...(state.error && { error: errorText(state.error) }),
       }));
       return [
         {
           role: "assistant",
           text: textOf(item.content),
           tools,
-          ...(item.error && { error: item.error.message }),
+          ...(item.error && { error: errorText(item.error) }),
         },
       ];
     },
