@@ -115,14 +115,22 @@ function under(quirk) {
   return async (host) => {
     for (const steps of [[inBackground], [refused]]) {
       await arrange(host, steps);
-      await host.turn("Look at notes.txt.").catch((error) => {
-        // A restart cuts the user's own request too.
-        if (quirk !== "restart") throw error;
-      });
+      await host.turn("Look at notes.txt.");
       await host.settled();
     }
   };
 }
+
+/**
+ * Keeps the quirk and the unplayed steps of one scene out of the next.
+ * @param {Scene} play
+ * @returns {Scene}
+ */
+const afresh = (play) => async (host) => {
+  await host.setQuirks();
+  await host.setScript({});
+  return play(host);
+};
 
 /**
  * Everything that `fakehost plugin` plays, by name and in order.
@@ -133,7 +141,7 @@ function under(quirk) {
 export function scenes(quirks, tools) {
   // A plugin gets its events inside the host's process, where the stream's quirks do not reach.
   const felt = quirks.filter((quirk) => !quirk.startsWith("stream-"));
-  return {
+  const all = {
     ...standard,
     ...Object.fromEntries(felt.map((quirk) => [`quirk ${quirk}`, under(quirk)])),
     ...Object.fromEntries(
@@ -143,4 +151,5 @@ export function scenes(quirks, tools) {
       ]),
     ),
   };
+  return Object.fromEntries(Object.entries(all).map(([name, play]) => [name, afresh(play)]));
 }
