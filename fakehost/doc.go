@@ -16,5 +16,7 @@
 //   - 1.19.5 names an untitled session "A title" as its first step begins. v2 generates no title.
 //   - Each answer of the model costs 10 tokens in and 5 out.
 //   - Retries wait as long as the real host's do on average, without jitter.
+//   - A path with a doubled slash before its end, or in another letter case, is an unknown route.
+//     The real host mostly serves it.
 //   - A real route that is not modelled answers 501 and names itself. See Routes.
 package fakehost

@@ -33,11 +33,16 @@ func TestResolve(t *testing.T) {
 		{"2.2.5", "GET", "/api/session/ses_1/children", "", ""},
 		{"1.19.5", "GET", "/session/ses_1/children", "session.list", "ses_1"},
 		{"1.19.5", "POST", "/session/ses_1/abort", "session.interrupt", "ses_1"},
+		{"2.2.5", "GET", "/api/session/", "session.list", ""},
+		{"2.2.5", "HEAD", "/api/session/ses_1//", "session.get", "ses_1"},
+		{"1.19.5", "HEAD", "/session/ses_1", "", ""},
+		{"1.19.5", "GET", "/", "", ""},
 		{"1.19.5", "OPTIONS", "*", "", ""},
 		{"9.9.9", "GET", "/api/info", "", ""},
 	} {
 		route, params, ok := catalog.Resolve(c.version, c.method, c.path)
 		assert.Equal(t, []any{c.op, c.session, c.op != ""}, []any{route.Op, params.Get("sessionID"), ok}, "%v", c)
+		assert.Zero(t, testing.AllocsPerRun(10, func() { catalog.Resolve(c.version, c.method, c.path) }), "%v", c)
 	}
 }
 

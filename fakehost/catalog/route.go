@@ -3,6 +3,7 @@ package catalog
 import (
 	"embed"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +26,8 @@ var routeFiles embed.FS
 type table struct {
 	routes []Route
 	root   node
+	// headIsGet says that a GET route also serves HEAD.
+	headIsGet bool
 }
 
 // tables reads a version's routes when they are first needed. They never change afterwards.
@@ -41,7 +44,7 @@ func readTable(v Version) *table {
 	if err != nil {
 		panic(err) // a generation was added without its routes
 	}
-	t := &table{}
+	t := &table{headIsGet: v.Generation > 1}
 	for line := range strings.Lines(string(text)) {
 		fields := strings.Fields(line)
 		if fields[0] == "#" || len(fields) > 3 && slices.Compare(numbers(v.Name), numbers(fields[3])) < 0 {
@@ -63,13 +66,18 @@ func Routes(version string) []Route {
 	return slices.Clone(tables[version]().routes)
 }
 
-// Resolve finds the route that serves a request. It does not allocate.
+// Resolve finds the route that serves a request. Slashes at the end of the path are ignored, and on
+// v2 a HEAD resolves to the GET route. It does not allocate.
 func Resolve(version, method, path string) (Route, Params, bool) {
 	load := tables[version]
 	if load == nil || !strings.HasPrefix(path, "/") {
 		return Route{}, Params{}, false
 	}
-	route, ok := load().root.find(method, path[1:])
+	t := load()
+	if method == http.MethodHead && t.headIsGet {
+		method = http.MethodGet
+	}
+	route, ok := t.root.find(method, strings.TrimRight(path[1:], "/"))
 	return route, Params{pattern: route.Path, path: path}, ok
 }
 

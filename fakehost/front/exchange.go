@@ -15,11 +15,11 @@ import (
 // exchange is one request on its way through the front, and the http.ResponseWriter that the host
 // answers it on.
 type exchange struct {
-	front  *Front
-	client http.ResponseWriter
-	actor  string
-	ticket journal.Ticket
-	secret bool // the answer's body stays out of the journal
+	front    *Front
+	client   http.ResponseWriter
+	actor    string
+	ticket   journal.Ticket
+	unlisted bool // the answer's body stays out of the journal: it is secret, or is never sent
 
 	fault *script.Fault
 	wait  *wait // set with fault
@@ -101,7 +101,7 @@ func (x *exchange) record() {
 	}
 	x.recorded = true
 	body := x.body
-	if x.secret {
+	if x.unlisted {
 		body = nil
 	}
 	var retryAfter time.Duration

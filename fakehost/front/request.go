@@ -27,7 +27,7 @@ func (f *Front) Wrap(host http.Handler) http.Handler {
 		if route.Op == "session.list" && entry.Session == "" {
 			entry.Session = r.URL.Query().Get("parentID")
 		}
-		x.secret = redact(&entry, route)
+		x.unlisted = redact(&entry, route) || r.Method == http.MethodHead
 		defer x.finish()
 		if err != nil {
 			x.ticket = f.config.Journal.Add(entry)

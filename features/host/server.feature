@@ -109,3 +109,67 @@ Feature: The server
       Then the result is {title: here, directory: "/…"}
       When the client sends GET /session?directory={directory}
       Then the result lists "here"
+
+  @HOST-44
+  Rule: Slashes at the end of a path are ignored
+    A client that reads a session with an empty id gets the list, and no error.
+
+    Background:
+      Given the client has the session "lead"
+
+    @v2
+    Scenario: Trailing slashes on v2
+      When the client sends GET /api/session/
+      Then the result lists "lead"
+      When the client sends GET /api/session/{{lead}}//
+      Then the result is {title: lead}
+      When the client sends GET /api/session/active/
+      Then the host answers 200 with {data: {}}
+      When the client sends POST /api/session/ with {"title":"other"}
+      Then the result is {title: other}
+      When the client sends DELETE /api/session/
+      Then the host answers 404
+
+    @v1
+    Scenario: Trailing slashes on v1, where the status route then fails
+      When the client sends GET /session/
+      Then the result lists "lead"
+      When the client sends GET /session/{{lead}}//
+      Then the result is {title: lead}
+      When the client sends GET /global/health/
+      Then the host answers 200 with {healthy: true}
+      When the client sends POST /session/ with {"title":"other"}
+      Then the result is {title: other}
+      When the client sends GET /session/status/
+      Then the host answers 500 with {name: UnknownError}
+
+  @HOST-45
+  Rule: v2 answers HEAD as it does GET, and v1 as it does an unknown route
+    On v1 a HEAD cannot tell whether a session exists.
+
+    Background:
+      Given the client has the session "lead"
+
+    @v2
+    Scenario: HEAD on v2
+      When the client sends HEAD /api/session/{{lead}}
+      Then the host answers 200
+      And the answer's header Content-Type is "application/json"
+      When the client sends HEAD /api/event
+      Then the host answers 200
+      And the answer's header Content-Type is "text/event-stream"
+      When the client sends HEAD /api/session/ses_unknown
+      Then the host answers 404
+      When the client sends HEAD /api/session/nonsense
+      Then the host answers 400
+      When the client sends HEAD /api/session/{{lead}}/prompt
+      Then the host answers 404
+
+    @v1
+    Scenario: HEAD on v1
+      When the client sends HEAD /session/{{lead}}
+      Then the host answers 200
+      And the answer's header Content-Type is "text/html…"
+      When the client sends HEAD /session/ses_unknown
+      Then the host answers 200
+      And the answer's header Content-Type is "text/html…"

@@ -40,7 +40,7 @@ func (s *schema) breaches(exchanges []trace.Exchange) (checked int, breaches []s
 	for _, e := range exchanges {
 		path, _, _ := strings.Cut(e.Path, "?")
 		route, _, known := catalog.Resolve(s.version, e.Method, path)
-		if !known {
+		if !known || route.Method != e.Method { // the document does not describe HEAD
 			continue
 		}
 		checked++

@@ -26,12 +26,16 @@ type subscriber struct {
 	stopHeartbeat func() bool
 }
 
-// Serve streams a feed until the client leaves or the stream is cut.
+// Serve streams a feed until the client leaves or the stream is cut. A HEAD gets only the headers.
 func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, feed Feed) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-cache, no-transform")
 	w.Header().Set("X-Accel-Buffering", "no")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if r.Method == http.MethodHead {
+		w.WriteHeader(http.StatusOK)
+		return
+	}
 	s := h.subscribe(feed, http.NewResponseController(w))
 	defer h.unsubscribe(s)
 	for last := false; !last; {
