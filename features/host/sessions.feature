@@ -31,6 +31,21 @@ Feature: Sessions
       When the client sends POST /session
       Then the result is {id: "ses_…", title: "New session - …Z"}
 
+    Scenario: An empty title is a title
+      When the client creates the session "lead" with {title: ""}
+      Then the result is {title: ""}
+      And "lead" announces session.created
+      When the client reads "lead"
+      Then the result is {title: ""}
+
+    @v1
+    Scenario: v1 generates no title in place of an empty one
+      Given the client has the session "lead" with {title: ""}
+      When the client prompts "lead" "hello"
+      And "lead" settles
+      And the client reads "lead"
+      Then the result is {title: ""}
+
   @HOST-2 @v2
   Rule: A client may choose a session's id, and creating it again changes nothing
     That makes a create safe to repeat after its answer was lost.
@@ -151,6 +166,12 @@ Feature: Sessions
       When the client updates "lead" with {title: renamed}
       Then the result is {title: renamed}
       And "lead" announces session.updated with {info: {title: renamed}}
+
+    @v1
+    Scenario: An empty title on v1
+      When the client updates "lead" with {title: ""}
+      Then the result is {title: ""}
+      And "lead" announces session.updated with {info: {title: ""}}
 
   @HOST-6
   Rule: A removed session is gone, and so are its children

@@ -28,6 +28,8 @@ const (
 // Session is one conversation.
 type Session struct {
 	ID, ParentID, Slug, Title, Directory string
+	// TitleGiven tells a Title that a client chose to be empty from none.
+	TitleGiven bool
 	// Agent and Model are empty until somebody chooses them.
 	Agent                            string
 	Model                            Model
@@ -54,6 +56,9 @@ type Session struct {
 	cued         []cue
 	watcher      *watcher
 }
+
+// Titled reports whether the session has a title, even an empty one.
+func (s *Session) Titled() bool { return s.Title != "" || s.TitleGiven }
 
 // Running reports whether the session looks busy from outside.
 func (s *Session) Running() bool { return s.run != nil && !s.run.hidden }

@@ -29,7 +29,7 @@ func (d *Dialect) sessionInfo(s *engine.Session) object {
 }
 
 func titleOf(s *engine.Session) string {
-	if s.Title != "" {
+	if s.Titled() {
 		return s.Title
 	}
 	kind := "New"
@@ -42,7 +42,7 @@ func titleOf(s *engine.Session) string {
 // generateTitle names an untitled top-level session that has had exactly one prompt. The real host
 // asks the model on the side, and does not count that as an update.
 func (d *Dialect) generateTitle(s *engine.Session) {
-	if s.Title != "" || s.ParentID != "" {
+	if s.Titled() || s.ParentID != "" {
 		return
 	}
 	prompts := 0

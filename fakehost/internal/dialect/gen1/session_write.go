@@ -27,6 +27,7 @@ func (d *Dialect) createSession() dialect.Operation {
 			seed := engine.Session{
 				ParentID: r.Text("parentID"), Title: r.Text("title"), Agent: r.Text("agent"), Directory: d.directoryOf(r),
 				Model: dialect.ModelOf(r.Body["model"]), Extra: dialect.Pick(r.Body, "metadata", "permission"),
+				TitleGiven: r.Body["title"] != nil,
 			}
 			d.Do(func() { answer = dialect.OK(d.sessionInfo(d.Create(seed))) })
 			return answer
@@ -39,8 +40,8 @@ func (d *Dialect) updateSession() dialect.Operation {
 	return dialect.Operation{
 		Body: []dialect.Field{titleField, metadataField, permissionField, {Name: "time", Check: dialect.OrNull(dialect.Members())}},
 		Serve: d.onSession(func(r *dialect.Request, s *engine.Session) dialect.Answer {
-			if title := r.Text("title"); title != "" {
-				s.Title = title
+			if title, given := r.Body["title"].(string); given {
+				s.Title, s.TitleGiven = title, true
 				d.touch(s)
 			}
 			if metadata := r.Body["metadata"]; metadata != nil {

@@ -54,7 +54,9 @@ func (d *Dialect) creation(s *engine.Session) object {
 	}
 	maps.Copy(data, s.Extra)
 	dialect.Put(data, "parentID", s.ParentID)
-	dialect.Put(data, "title", s.Title)
+	if s.Titled() {
+		data["title"] = s.Title
+	}
 	dialect.Put(data, "agent", s.Agent)
 	dialect.Put(data, "model", modelRef(s.Model))
 	return data

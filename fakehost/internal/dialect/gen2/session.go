@@ -24,7 +24,7 @@ type sessionInfo struct {
 		Idle     engine.Millis `json:"idle,omitempty"`
 		Archived any           `json:"archived,omitempty"`
 	} `json:"time"`
-	Title       string   `json:"title,omitempty"`
+	Title       *string  `json:"title,omitempty"`
 	Metadata    any      `json:"metadata,omitempty"`
 	Permissions any      `json:"permissions,omitempty"`
 	Location    location `json:"location"`
@@ -43,10 +43,13 @@ type modelRef struct {
 func (d *Dialect) sessionInfo(s *engine.Session) *sessionInfo {
 	info := &sessionInfo{
 		ID: s.ID, ParentID: s.ParentID, ProjectID: projectID(s.Directory), Agent: s.Agent, Model: modelRef(s.Model),
-		Tokens: dialect.UsageOf(s.Answers), Outcome: s.Outcome, Title: s.Title,
+		Tokens: dialect.UsageOf(s.Answers), Outcome: s.Outcome,
 		Metadata: s.Extra["metadata"], Permissions: s.Extra["permissions"], Location: location{s.Directory},
 	}
 	info.Time.Created, info.Time.Updated, info.Time.Idle, info.Time.Archived = s.Created, s.Updated, s.IdleAt, s.Extra["archived"]
+	if s.Titled() {
+		info.Title = new(s.Title)
+	}
 	if !d.noBusyTime {
 		info.Time.Busy = s.BusyAt
 	}

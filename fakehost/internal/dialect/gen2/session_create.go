@@ -38,6 +38,7 @@ func (d *Dialect) create(r *dialect.Request) dialect.Answer {
 	seed := engine.Session{
 		ID: r.Text("id"), ParentID: r.Text("parentID"), Title: r.Text("title"), Agent: r.Text("agent"),
 		Model: dialect.ModelOf(r.Body["model"]), Extra: dialect.Pick(r.Body, "metadata", "permissions"),
+		TitleGiven: r.Body["title"] != nil,
 	}
 	if seed.ParentID == "" {
 		seed.Directory = dialect.TextOf(r.Body["location"], "directory")
