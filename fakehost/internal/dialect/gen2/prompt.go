@@ -17,7 +17,7 @@ var (
 )
 
 // prompt is session.prompt. Like the other two inputs, it wakes an idle session whatever its
-// delivery, unless resume is false. Attachments are stored as they were sent.
+// delivery, unless resume is false.
 func (d *Dialect) prompt() dialect.Operation {
 	return dialect.Operation{
 		Body: []dialect.Field{
@@ -35,9 +35,23 @@ func (d *Dialect) prompt() dialect.Operation {
 				return failure(http.StatusInternalServerError, "UnknownError", err, nil)
 			}
 			in.Extra = dialect.Pick(r.Body, extras...) // as the review left them
+			if files, ok := in.Extra["files"].([]any); ok {
+				stored, refusal := attach(files)
+				if refusal != "" {
+					return d.refuseFiles(r, refusal)
+				}
+				in.Extra["files"] = stored
+			}
 			return d.admit(r, in, "Prompt message ID")
 		},
 	}
+}
+
+// refuseFiles answers 400, unless the session is unknown, which the host finds first.
+func (d *Dialect) refuseFiles(r *dialect.Request, message string) dialect.Answer {
+	return d.onSession(func(*dialect.Request, *engine.Session) dialect.Answer {
+		return failure(http.StatusBadRequest, "InvalidRequestError", message, object{"field": "files"})
+	})(r)
 }
 
 func (d *Dialect) synthetic() dialect.Operation {
