@@ -9,7 +9,9 @@ import (
 )
 
 // SetScript replaces the script's replies, faults, quirks and agents, and preloads its sessions.
-// Other sessions stay, and so does a step that is under way. A script that is refused changes nothing.
+// Sessions that exist stay as they are, and so does a step that is under way. A session that an
+// earlier script gave in the same way is not loaded twice; any other whose id is taken is an error.
+// A script that is refused changes nothing.
 func (h *Host) SetScript(s script.Script) (err error) {
 	if err := s.Validate(); err != nil {
 		return err
@@ -19,9 +21,7 @@ func (h *Host) SetScript(s script.Script) (err error) {
 }
 
 func (h *Host) load(s script.Script) error {
-	// A script may be put again, so the sessions that it has loaded before are no conflict.
-	fresh := slices.DeleteFunc(slices.Clone(s.Sessions), func(given script.Session) bool { return h.engine.Session(given.ID) != nil })
-	if _, err := h.engine.Preload(fresh); err != nil {
+	if err := h.scriptSessions.load(h.engine, s.Sessions); err != nil {
 		return err
 	}
 	h.holds.Rearm()

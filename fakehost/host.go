@@ -34,6 +34,7 @@ type Host struct {
 
 	// The engine's lock guards the two sources of quirks.
 	ownQuirks, scriptQuirks []string
+	scriptSessions          scriptSessions
 }
 
 // New starts a host. With no options it speaks as the newest version on a free loopback port, and
@@ -47,7 +48,7 @@ func New(opts ...Option) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{options: o, clock: clock.Real{}, holds: script.NewHolds()}
+	h := &Host{options: o, clock: clock.Real{}, holds: script.NewHolds(), scriptSessions: scriptSessions{}}
 	if o.manualClock {
 		h.clock = clock.NewManual()
 	}
