@@ -17,13 +17,16 @@ func (h *Host) AwaitHold(ctx context.Context, name string) error {
 	return h.holds.Await(ctx, name)
 }
 
-// Journal returns the requests and events that match, oldest first.
+// Journal returns the requests and events that match, oldest first. It panics if the filter has an
+// unknown Kind or Op, since an empty page would pass for "never sent". Check an operation that comes
+// from outside the program with catalog.LookupOperation first.
 func (h *Host) Journal(filter journal.Filter) journal.Page {
 	h.catchUp()
 	return h.journal.Read(filter)
 }
 
 // Await returns the first entry of the journal that matches, and waits for one if there is none.
+// An unknown Kind or Op is an error at once.
 func (h *Host) Await(ctx context.Context, filter journal.Filter) (journal.Entry, error) {
 	return h.journal.Await(ctx, filter)
 }

@@ -1,6 +1,7 @@
 package fakehost_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -8,6 +9,26 @@ import (
 
 	"github.com/hostconform/hostconform/fakehost/journal"
 )
+
+func TestAMisspeltFilterDoesNotPassForNothingSent(t *testing.T) {
+	r := newRig(t, "")
+	ended, end := context.WithCancel(t.Context())
+	end()
+	for want, filter := range map[string]journal.Filter{
+		`unknown operation "session.promt"`: {Op: "session.promt"},
+		`unknown kind "requests"`:           {Kind: "requests"},
+	} {
+		_, err := r.Await(ended, filter)
+		assert.ErrorContains(t, err, want)
+		assert.PanicsWithError(t, err.Error(), func() { r.Journal(filter) })
+	}
+}
+
+func TestAFilterTakesEitherNameOfTheWaitRoute(t *testing.T) {
+	r := newRig(t, "")
+	r.ok("POST", "/api/experimental/session/ses_lead/wait", "")
+	assert.Len(t, r.Journal(journal.Filter{Op: "experimental.session.wait"}).Entries, 1)
+}
 
 func TestTheJournalHasNoBodyForAHeadRequest(t *testing.T) {
 	r := newRig(t, "")

@@ -66,21 +66,6 @@ type Entry struct {
 	Event   json.RawMessage `json:"event,omitempty"`
 }
 
-// Filter selects the entries that have every field that is set.
-type Filter struct {
-	Kind, Op, Type, Session, Actor string
-	// After selects the entries with a greater Seq.
-	After int
-	// Answered leaves out the requests that are still pending.
-	Answered bool
-}
-
-func (f Filter) matches(e *Entry) bool {
-	is := func(want, got string) bool { return want == "" || want == got }
-	return e.Seq > f.After && is(f.Kind, e.Kind) && is(f.Op, e.Op) && is(f.Type, e.Type) &&
-		is(f.Session, e.Session) && is(f.Actor, e.Actor) && (!f.Answered || !e.Pending())
-}
-
 // Pending reports whether the entry is a request that has not ended yet.
 func (e *Entry) Pending() bool { return e.Kind == Request && e.Answered.IsZero() }
 

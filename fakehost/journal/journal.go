@@ -120,8 +120,12 @@ func (j *Journal) after(seq int) []*Entry {
 	return j.entries[min(max(seq, j.dropped), j.last())-j.dropped:]
 }
 
-// Read returns the entries that match, oldest first.
+// Read returns the entries that match, oldest first. It panics on an unknown Kind or Op.
 func (j *Journal) Read(f Filter) Page {
+	f, err := f.resolve()
+	if err != nil {
+		panic(err)
+	}
 	j.mu.Lock()
 	page := Page{Entries: []Entry{}, Dropped: j.dropped, Last: j.last()}
 	for _, e := range j.after(f.After) {
@@ -137,8 +141,13 @@ func (j *Journal) Read(f Filter) Page {
 }
 
 // Await returns the first entry that matches, and waits for one if there is none yet. A request
-// matches as soon as it arrives, unless the filter asks for Answered.
+// matches as soon as it arrives, unless the filter asks for Answered. An unknown Kind or Op is an
+// error at once.
 func (j *Journal) Await(ctx context.Context, f Filter) (Entry, error) {
+	f, err := f.resolve()
+	if err != nil {
+		return Entry{}, err
+	}
 	w := &waiter{filter: f, found: make(chan Entry, 1)}
 	j.mu.Lock()
 	stored := j.after(f.After)
@@ -151,7 +160,6 @@ func (j *Journal) Await(ctx context.Context, f Filter) (Entry, error) {
 	j.waiters = append(j.waiters, w)
 	j.mu.Unlock()
 
-	var err error
 	select {
 	case e := <-w.found:
 		e.detach()
