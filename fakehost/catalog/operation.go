@@ -28,6 +28,15 @@ func LookupOperation(name string) (string, error) {
 		name, strings.Join(usual, ", "))
 }
 
+// NamesSession reports whether, on some version, the operation has a session id in its path. The list
+// of sessions does, by v1's route for children.
+func NamesSession(op string) bool {
+	names := func(r Route) bool { return r.Op == op && strings.Contains(r.Path, "{sessionID}") }
+	return slices.ContainsFunc(VersionNames(), func(version string) bool {
+		return slices.ContainsFunc(tables[version]().routes, names)
+	})
+}
+
 // Covers reports whether a request on the route counts as the operation op. Beyond the route's own,
 // that is session.context for v1's list of messages, which does the job of both of v2's.
 func (r Route) Covers(op string) bool {

@@ -11,9 +11,10 @@ import (
 type Fault struct {
 	// On is an operation, by its v2 name on every dialect. Exactly one of On and Event is set.
 	On string `json:"on,omitempty" yaml:"on,omitempty"`
-	// Event is an event type as it appears on the wire. Only Patch applies to an event.
+	// Event is an event type as it appears on the wire. Only Patch applies to an event, and not to a
+	// stream's greeting or heartbeats.
 	Event string `json:"event,omitempty" yaml:"event,omitempty"`
-	// Session narrows the fault to one session id.
+	// Session narrows the fault to one session id. With On, the operation must have one in its path.
 	Session string `json:"session,omitempty" yaml:"session,omitempty"`
 	// After lets this many matches through first.
 	After int `json:"after,omitempty" yaml:"after,omitempty"`

@@ -162,13 +162,11 @@ func (m Message) validate() error {
 func (f Fault) Validate() error {
 	answers := count(f.Status != 0, f.Reset, f.Empty, f.Lose, f.Missing, len(f.Patch) > 0)
 	waits := f.Delay != 0 || f.Hold != ""
-	var operation error
-	if f.On != "" {
-		_, operation = catalog.LookupOperation(f.On)
-	}
 	return cmp.Or(
 		demand((f.On == "") != (f.Event == ""), "a fault has exactly one of on and event"),
-		under("on", operation),
+		f.validateOperation(),
+		under("event", demand(f.Event != "server.connected" && f.Event != "server.heartbeat",
+			"%s belongs to one stream and cannot be patched; use a stream quirk, or a fault on event.subscribe", f.Event)),
 		under("session", validSessionID(f.Session)),
 		notNegative("after", f.After),
 		notNegative("times", f.Times),
@@ -184,6 +182,18 @@ func (f Fault) Validate() error {
 		demand(answers <= 1, "a fault has at most one of status, reset, empty, lose, missing and patch"),
 		demand(answers == 1 || waits, "the fault does nothing; give it one of status, reset, empty, lose, missing, patch, delay and hold"),
 	)
+}
+
+func (f Fault) validateOperation() error {
+	if f.On == "" {
+		return nil
+	}
+	op, err := catalog.LookupOperation(f.On)
+	if err != nil {
+		return under("on", err)
+	}
+	return under("session", demand(f.Session == "" || catalog.NamesSession(op),
+		"%s has no session in its path, so the fault would never fire; select with after and times", f.On))
 }
 
 func validProbability(p *float64) error {
