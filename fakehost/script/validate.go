@@ -72,18 +72,30 @@ func errorOf[T any](_ T, err error) error { return err }
 
 // Validate returns the first mistake in the script, with the path to it.
 func (s Script) Validate() error {
-	ids := map[string]bool{}
 	return cmp.Or(
 		under("version", demand(s.Version == 0 || s.Version == FormatVersion, unknownVersion, s.Version)),
 		each("replies", s.Replies, Reply.Validate),
 		each("faults", s.Faults, Fault.Validate),
 		each("quirks", s.Quirks, func(name string) error { return errorOf(catalog.LookupQuirk(name)) }),
-		each("sessions", s.Sessions, func(session Session) error {
-			taken := session.ID != "" && ids[session.ID]
-			ids[session.ID] = true
-			return cmp.Or(under("id", demand(!taken, "%q is used twice", session.ID)), session.Validate())
-		}),
+		validateSessions(s.Sessions),
 	)
+}
+
+// validateSessions accepts a parent that is not in the list, since the host may have it.
+func validateSessions(sessions []Session) error {
+	listed, seen := map[string]bool{}, map[string]bool{}
+	for _, s := range sessions {
+		listed[s.ID] = s.ID != ""
+	}
+	return each("sessions", sessions, func(s Session) error {
+		err := cmp.Or(
+			under("id", demand(s.ID == "" || !seen[s.ID], "%q is used twice", s.ID)),
+			s.Validate(),
+			under("parent", demand(!listed[s.Parent] || seen[s.Parent], "%q is listed later; list a parent before its children", s.Parent)),
+		)
+		seen[s.ID] = true
+		return err
+	})
 }
 
 const unknownVersion = "unknown script version %v; valid: 1"
@@ -136,6 +148,7 @@ func (s Session) Validate() error {
 	return cmp.Or(
 		under("id", validSessionID(s.ID)),
 		under("parent", validSessionID(s.Parent)),
+		under("parent", demand(s.Parent == "" || s.Parent != s.ID, "%q cannot be its own parent", s.ID)),
 		each("messages", s.Messages, Message.validate),
 		each("todos", s.Todos, func(t Todo) error {
 			return demand(t.Content != "" && t.Status != "", "a todo needs content and a status")

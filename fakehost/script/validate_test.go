@@ -24,3 +24,16 @@ func TestAFaultThatCanNeverFireIsRefused(t *testing.T) {
 		assert.NoError(t, script.Fault{On: op, Session: "ses_n", Lose: true}.Validate())
 	}
 }
+
+func TestAParentIsNotListedAtOrAfterItsChild(t *testing.T) {
+	for sessions, want := range map[string]string{
+		"- id: ses_a\n  parent: ses_a":                               `s.yaml:3: sessions[0].parent: "ses_a" cannot be its own parent`,
+		"- parent: ses_a\n- id: ses_a":                               `s.yaml:2: sessions[0].parent: "ses_a" is listed later`,
+		"- {id: ses_a, parent: ses_b}\n- {id: ses_b, parent: ses_a}": `s.yaml:2: sessions[0].parent: "ses_b" is listed later`,
+	} {
+		_, err := script.Parse("s.yaml", []byte("sessions:\n"+sessions))
+		assert.ErrorContains(t, err, want)
+	}
+	_, err := script.Parse("s.yaml", []byte("sessions: [{parent: ses_on_the_host}, {id: ses_a}, {parent: ses_a}, {}]"))
+	assert.NoError(t, err)
+}
