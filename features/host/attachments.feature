@@ -13,7 +13,7 @@ Feature: Attachments
       When the client prompts "lead" "read it" with {files: [{uri: "data:text/plain;base64,aGk=", name: a.txt}]}
       Then the result is {payload: {files: [{data: aGk=, mime: text/plain, name: a.txt, source: {type: inline}, uri: null}]}}
       When "lead" settles
-      And the client reads the context of "lead"
+      And the client reads the messages of "lead"
       Then the result includes {type: user, files: [{data: aGk=, mime: text/plain, name: a.txt}]}
 
     Scenario: The type in the URL does not count
@@ -23,6 +23,8 @@ Feature: Attachments
       Then the result is {payload: {files: [{mime: text/plain}, {mime: text/plain}]}}
       When the client prompts "lead" "binary" with {resume: false, files: [{uri: "data:text/plain;base64,AAEC"}, {uri: "data:text/plain,%25PDF-1.4"}]}
       Then the result is {payload: {files: [{mime: application/octet-stream}, {mime: application/pdf}]}}
+      When the client prompts "lead" "other signatures" with {resume: false, files: [{uri: "data:,ID3%20tags"}, {uri: "data:,PK%03%04%00%00"}]}
+      Then the result is {payload: {files: [{mime: text/plain}, {mime: application/octet-stream}]}}
       When the client prompts "lead" "a pixel" with {resume: false, files: [{uri: "data:;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="}]}
       Then the result is {payload: {files: [{mime: image/png}]}}
 
@@ -32,6 +34,8 @@ Feature: Attachments
       When the client prompts "lead" "no comma" with {files: [{uri: "data:text/plain", name: a.txt}]}
       Then the host answers 400 with {field: files}
       When the client prompts "lead" "a bad escape" with {files: [{uri: "data:,100%"}]}
+      Then the host answers 400 with {field: files}
+      When the client prompts "lead" "not UTF-8" with {files: [{uri: "data:,%8B"}]}
       Then the host answers 400 with {field: files}
       When the client prompts "ses_unknown" "nobody" with {files: [{uri: "data:text/plain"}]}
       Then the host answers 404 with {_tag: SessionNotFoundError}

@@ -1,11 +1,13 @@
 package gen2
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"net/http"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hostconform/hostconform/fakehost/internal/dialect"
 )
@@ -40,14 +42,17 @@ func decodeDataURL(address string) (content []byte, ok bool) {
 		return content, ok && err == nil
 	}
 	text, err := url.PathUnescape(payload)
-	return []byte(text), ok && err == nil
+	return []byte(text), ok && err == nil && utf8.ValidString(text)
 }
 
-// mimeOf goes by the content alone, as the host does, and calls all text plain.
+// mimeOf goes by the content alone, as the host does. It knows images, PDF and text.
 func mimeOf(content []byte) string {
-	detected := http.DetectContentType(content)
-	if strings.HasPrefix(detected, "text/") {
+	control := func(r rune) bool { return r < '\t' }
+	switch detected := http.DetectContentType(content); {
+	case strings.HasPrefix(detected, "image/"), detected == "application/pdf":
+		return detected
+	case utf8.Valid(content) && !bytes.ContainsFunc(content, control):
 		return "text/plain"
 	}
-	return detected
+	return "application/octet-stream"
 }
