@@ -24,7 +24,7 @@ func (h *Host) AwaitSettled(ctx context.Context, sessionID string) (ending Endin
 	}
 	err = h.outwait(ctx, func() <-chan struct{} {
 		if session.Done() == nil {
-			ending = endingOf(h.engine.Ending(session))
+			ending = endingOf(session.Ending)
 		}
 		return session.Done()
 	})
@@ -58,13 +58,13 @@ func (h *Host) outwait(ctx context.Context, next func() <-chan struct{}) error {
 	}
 }
 
-func endingOf(outcome engine.Outcome, last *engine.Message) Ending {
-	if last == nil {
-		return Ending{}
+func endingOf(run engine.Ending) Ending {
+	ending := Ending{Outcome: string(run.Outcome)}
+	if run.Last != nil {
+		ending.MessageID = run.Last.ID
 	}
-	ending := Ending{Outcome: string(outcome), MessageID: last.ID}
-	if outcome == engine.Failed && last.Error != nil {
-		ending.Error = last.Error.Message
+	if run.Outcome == engine.Failed {
+		ending.Error = run.Error.Message
 	}
 	return ending
 }

@@ -50,7 +50,7 @@ func TestSettledSaysHowTheLastRunEnded(t *testing.T) {
 		r.expect("POST restart", 204)
 		r.expect(settled, 200, `{"outcome":"forgotten","messageID"`)
 
-		r.expect("POST clock/advance {by: 1s}", 200)
+		r.expect("POST sessions/ses_a/reply {text: done}", 204)
 		r.expect("PUT quirks [lingering-busy]", 204)
 		r.expect("POST sessions/ses_a/reply {text: whole}", 204)
 		r.expect("POST restart", 204)

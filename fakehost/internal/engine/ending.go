@@ -2,7 +2,7 @@ package engine
 
 import "slices"
 
-// Forgotten is the outcome of a run that never ended, as after a restart. Only Ending gives it: no
+// Forgotten is the outcome of a run that never ended, as after a restart. Only an Ending has it: no
 // host stores or announces it.
 const Forgotten Outcome = "forgotten"
 
@@ -15,19 +15,11 @@ func (e *Engine) AnyDone() <-chan struct{} {
 	return nil
 }
 
-// Ending says how the last run of a session that has none now ended. last is that run's last
-// message, which holds its error, and nil if the session has never run.
-func (e *Engine) Ending(s *Session) (outcome Outcome, last *Message) {
-	last = s.lastOfRun()
-	switch {
-	case last == nil:
-		return "", nil
-	case last.Kind == Idle:
-		return last.Outcome, last
-	case e.config.Rules.Inbox, last.Kind == Assistant && last.Completed == 0, s.IdleAt < max(last.Created, last.Completed):
-		return Forgotten, last
-	}
-	return s.Outcome, last
+// Ending is how a run ended. Last is nil if the session has no message of a run.
+type Ending struct {
+	Outcome Outcome
+	Error   *Error
+	Last    *Message
 }
 
 // lastOfRun is the newest message that a run has written or read.

@@ -41,6 +41,7 @@ func (e *Engine) stopChild(child *Session) {
 	child.watcher = nil
 	if !e.Interrupt(child) && child.run != nil && child.run.message == nil {
 		child.run.end() // it had not started yet
+		child.Ending.Outcome = Interrupted
 	}
 }
 

@@ -45,6 +45,8 @@ type Session struct {
 	Extra Object
 	// Seq is the dialect's count of the session's durable records.
 	Seq int
+	// Ending is that of the last run, whether or not it was announced.
+	Ending Ending
 
 	children     []*Session
 	rank         int // the place in the order of updates; 0 once removed

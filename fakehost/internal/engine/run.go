@@ -117,6 +117,7 @@ func (r *run) settle(outcome Outcome, err *Error) {
 	if e.config.Rules.Inbox {
 		e.store(s, &Message{Kind: Idle, Outcome: outcome, Error: err})
 	}
+	s.Ending = Ending{outcome, err, s.lastOfRun()}
 	e.emit(Event{Kind: RunSettled, Session: s, Previous: r.previous, Error: err, Early: early})
 	e.notifyWatcher(s, outcome, said)
 	if outcome == Failed && r.woken && len(s.Inbox) > 0 && (e.config.Rules.Inbox || early) {
@@ -127,7 +128,7 @@ func (r *run) settle(outcome Outcome, err *Error) {
 // end takes the run out of its session, and announces nothing.
 func (r *run) end() {
 	r.cancelWait()
-	r.session.run = nil
+	r.session.run, r.session.Ending = nil, Ending{Outcome: Forgotten, Last: r.session.lastOfRun()}
 	delete(r.engine.running, r.session)
 	close(r.done)
 }
