@@ -63,7 +63,9 @@ fuzz: ## Run each native fuzz target for FUZZTIME
 		go test ./fuzz -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 	done
 
+# The benchmark compiles a test after it has left the network, so that test's modules are fetched first.
 bench: build $(call real,2.2.5) ## Measure the fake against the real 2.2.5 and a bare handler (Linux x64)
+	go mod download
 	go run ./bench --fake $(FAKEHOST_BIN) --real $(call real,2.2.5)
 
 dist: ## Build archives and the npm tarball in dist/; PLATFORMS=linux/amd64 narrows them
