@@ -1,32 +1,21 @@
 package joinsteps
 
 import (
-	"strings"
+	"encoding/json"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"github.com/hostconform/hostconform/steps"
+	"github.com/hostconform/hostconform/steps/fit"
 	"github.com/hostconform/hostconform/steps/protocol"
 )
 
-// schemas holds the schema of each outcome that the steps read. The document is embedded, so a
-// mistake in it is a broken build, and panics.
-var schemas = sync.OnceValue(func() map[string]*jsonschema.Schema {
-	const url = "urn:hostconform:join"
-	compiler := jsonschema.NewCompiler()
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(protocol.JoinSchema))
-	if err == nil {
-		err = compiler.AddResource(url, document)
+// outcomes has the schema of each tool's and hook's outcome, under its name.
+var outcomes = sync.OnceValues(func() (*fit.Definitions, error) {
+	var document map[string]any
+	if err := json.Unmarshal([]byte(protocol.JoinSchema), &document); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		panic(err)
-	}
-	compiled := map[string]*jsonschema.Schema{}
-	for _, name := range []string{protocol.ToolJoin, protocol.ToolFetch, protocol.HookJoinRegister, protocol.HookJoinState} {
-		compiled[name] = compiler.MustCompile(url + "#/$defs/" + name)
-	}
-	return compiled
+	return fit.New("#/$defs/", document["$defs"])
 })
 
 // decode holds the outcome of a tool or hook to its schema, and reads it.
@@ -35,8 +24,16 @@ func decode(answer steps.Answer, name string, into any) error {
 	if err := answer.Decode(&outcome); err != nil {
 		return err
 	}
-	if err := schemas()[name].Validate(outcome); err != nil {
-		return steps.Mismatch("the outcome of "+name, "one that fits its schema", err)
+	schemas, err := outcomes()
+	if err != nil {
+		return err
+	}
+	misfits, err := schemas.Misfits(schemas.Named(name), outcome)
+	if err != nil {
+		return err
+	}
+	if len(misfits) > 0 {
+		return steps.Mismatch("the outcome of "+name, "one that fits its schema", "outcome"+misfits[0].Field+": "+misfits[0].Reason)
 	}
 	return answer.Decode(into)
 }

@@ -4,34 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"mime"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"github.com/hostconform/hostconform/fakehost/catalog"
+	"github.com/hostconform/hostconform/steps/fit"
 	"github.com/hostconform/hostconform/steps/trace"
 )
 
-// documentURL only names the document. Nothing is loaded from anywhere.
-const documentURL = "openapi:///document"
-
 // schema is a real host's OpenAPI document.
 type schema struct {
-	version  string
-	document map[string]any
-	compiler *jsonschema.Compiler
+	version    string
+	document   map[string]any
+	components *fit.Definitions
 }
 
 func newSchema(version string, document map[string]any) (*schema, error) {
 	if document["paths"] == nil {
 		return nil, errors.New("the host's OpenAPI document has no paths")
 	}
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	return &schema{version, document, compiler}, compiler.AddResource(documentURL, document)
+	components, err := fit.New("#/components/schemas/", trace.At(document, "components", "schemas"))
+	return &schema{version, document, components}, err
 }
 
 // breaches validates the answers on the version's routes, and counts them. A breach names the route,
@@ -52,8 +46,7 @@ func (s *schema) breaches(exchanges []trace.Exchange) (checked int, breaches []s
 }
 
 func (s *schema) problem(route catalog.Route, e trace.Exchange) string {
-	keys := []string{"paths", route.Path, strings.ToLower(e.Method), "responses", strconv.Itoa(e.Status)}
-	response, listed := trace.At(s.document, keys...).(map[string]any)
+	response, listed := trace.At(s.document, "paths", route.Path, strings.ToLower(e.Method), "responses", strconv.Itoa(e.Status)).(map[string]any)
 	mediaType, _, _ := mime.ParseMediaType(e.Headers["Content-Type"]) // None is not listed either.
 	switch {
 	case !listed:
@@ -63,36 +56,25 @@ func (s *schema) problem(route catalog.Route, e trace.Exchange) string {
 	case trace.At(response, "content", mediaType, "schema") == nil:
 		return fmt.Sprintf("a body of type %q is not listed", mediaType)
 	}
-	location := documentURL + "#"
-	for _, key := range append(keys, "content", mediaType, "schema") {
-		location += "/" + url.PathEscape(strings.ReplaceAll(key, "/", "~1"))
-	}
-	compiled, err := s.compiler.Compile(location)
-	if err != nil {
+	fields, err := s.offendingFields(trace.At(response, "content", mediaType, "schema"), e.Answer)
+	switch {
+	case err != nil:
 		return "the schema does not compile: " + err.Error()
-	}
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(e.Answer)); ok {
-		fields := offendingFields(invalid)
-		slices.Sort(fields)
-		return "the schema rejects " + strings.Join(slices.Compact(fields), ", ")
+	case len(fields) > 0:
+		return "the schema rejects " + strings.Join(fields, ", ")
 	}
 	return ""
 }
 
-func offendingFields(invalid *jsonschema.ValidationError) (fields []string) {
-	if len(invalid.Causes) == 0 {
-		field := "body"
-		for _, key := range invalid.InstanceLocation {
-			if _, err := strconv.Atoi(key); err == nil {
-				field += "[]"
-			} else {
-				field += "." + key
-			}
-		}
-		return []string{field}
+func (s *schema) offendingFields(listed, answer any) (fields []string, err error) {
+	parsed, err := s.components.Parse(listed)
+	if err != nil {
+		return nil, err
 	}
-	for _, cause := range invalid.Causes {
-		fields = append(fields, offendingFields(cause)...)
+	misfits, err := s.components.Misfits(parsed, answer)
+	for _, misfit := range misfits {
+		fields = append(fields, "body"+misfit.Field)
 	}
-	return fields
+	slices.Sort(fields)
+	return slices.Compact(fields), err
 }
