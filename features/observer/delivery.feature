@@ -284,12 +284,17 @@ Feature: Delivering digests
       Then the subject has left the observed session alone
 
     @fake
-    Scenario: Every delivery fails
-      Given the fault {on: session.prompt, status: 500}
+    Scenario Outline: Every delivery fails with <status>
+      Given the fault {on: session.prompt, status: <status>}
       When "implementer" begins a run of 2 steps
       And it finishes its run
       Then the subject has left the observed session alone
       And the subject reports "step 1, step 2, end" as lost
+
+      Examples: A refusal, and a fault after which the prompt may be running
+        | status |
+        | 400    |
+        | 500    |
 
   @PAIR-12 @library
   Rule: A pairing contains whatever its spawner and its error sink do, and a drain always returns
