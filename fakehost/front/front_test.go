@@ -164,14 +164,16 @@ func TestAnEventIsPatchedAndJournalledOnceForAllStreams(t *testing.T) {
 	bothWays(t, func(t *testing.T, r *rig) {
 		handle := r.add(script.Fault{Event: "session.idle", Session: "ses_a", Times: 1, Patch: move("/data", "/properties")})
 		streams := []func() string{r.subscribe(), r.subscribe()}
-		assert.Equal(t, []front.Stream{{}, {}}, r.Streams())
+		want := front.Stream{GreetingID: "evt_hello"}
+		assert.Equal(t, []front.Stream{want, want}, r.Streams())
 		r.publish("evt_1")
 		r.publish("evt_2")
 		for _, next := range streams {
 			assert.JSONEq(t, `{"id":"evt_1","type":"session.idle","properties":{"sessionID":"ses_a"}}`, next())
 			assert.JSONEq(t, `{"id":"evt_2","type":"session.idle","data":{"sessionID":"ses_a"}}`, next())
 		}
-		assert.Equal(t, []front.Stream{{LastEventID: "evt_2"}, {LastEventID: "evt_2"}}, r.Streams())
+		want.LastEventID = "evt_2"
+		assert.Equal(t, []front.Stream{want, want}, r.Streams())
 		assert.Equal(t, 1, handle.Count())
 		events := r.Journal.Read(journal.Filter{Kind: journal.Event, Session: "ses_a"}).Entries
 		require.Len(t, events, 2)

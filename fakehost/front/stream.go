@@ -9,6 +9,8 @@ import (
 // Stream is an event stream that is open.
 type Stream struct {
 	Actor string `json:"actor,omitempty"`
+	// GreetingID is the id of the server.connected that opened it.
+	GreetingID string `json:"greeting_id,omitempty"`
 	// LastEventID is the id of the last event written to it. Greetings and heartbeats do not count.
 	LastEventID string `json:"last_event_id,omitempty"`
 }
@@ -21,9 +23,10 @@ func (f *Front) Streams() []Stream {
 	streams := make([]Stream, len(open))
 	for i, s := range open {
 		s.mu.Lock()
-		_, head := unwrap(s.last)
+		_, greeting := unwrap(s.greeting)
+		_, last := unwrap(s.last)
 		s.mu.Unlock()
-		streams[i] = Stream{Actor: s.actor, LastEventID: head.ID}
+		streams[i] = Stream{Actor: s.actor, GreetingID: greeting.ID, LastEventID: last.ID}
 	}
 	return streams
 }
@@ -35,7 +38,8 @@ type stream struct {
 
 	mu      sync.Mutex
 	partial []byte // the start of a line whose end has not been written yet
-	last    []byte // the data of the last event, which is parsed only on demand
+	// greeting and last are the data of those events, which is parsed only on demand.
+	greeting, last []byte
 }
 
 func (f *Front) open(actor string) *stream {
@@ -71,6 +75,8 @@ func (s *stream) pass(p []byte) []byte {
 	for line := range bytes.Lines(whole) {
 		if data, ok := eventIn(line); ok {
 			s.last = append(s.last[:0], data...)
+		} else if isGreeting(data) {
+			s.greeting = bytes.Clone(data)
 		}
 	}
 	return whole
@@ -90,6 +96,8 @@ func (f *Front) relayLines(lines []byte) (relayed []byte) {
 // stream and not to the host's history.
 func eventIn(line []byte) ([]byte, bool) {
 	data, ok := bytes.CutPrefix(line, []byte("data:"))
-	ok = ok && !bytes.Contains(data, []byte(`"type":"server.connected"`)) && !bytes.Contains(data, []byte(`"type":"server.heartbeat"`))
+	ok = ok && !isGreeting(data) && !bytes.Contains(data, []byte(`"type":"server.heartbeat"`))
 	return bytes.TrimSpace(data), ok
 }
+
+func isGreeting(data []byte) bool { return bytes.Contains(data, []byte(`"type":"server.connected"`)) }

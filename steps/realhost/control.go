@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
-	"time"
 
 	"github.com/hostconform/hostconform/fakehost/front"
 	"github.com/hostconform/hostconform/fakehost/journal"
@@ -60,36 +58,6 @@ func (h *Host) AddReplies(replies ...script.Reply) error {
 	}
 	h.model.add(replies)
 	return nil
-}
-
-// Streams lists the clients' open event streams, once each has been sent the journal's last event
-// or has opened after it.
-func (h *Host) Streams(ctx context.Context) ([]front.Stream, error) {
-	for {
-		streams := slices.DeleteFunc(h.front.Streams(), func(s front.Stream) bool { return s.Actor == tapActor })
-		if h.caughtUp(streams) {
-			return streams, nil
-		}
-		select {
-		case <-time.After(time.Millisecond):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
-func (h *Host) caughtUp(streams []front.Stream) bool {
-	events := h.journal.Read(journal.Filter{Kind: journal.Event}).Entries
-	if len(events) == 0 {
-		return true
-	}
-	last := events[len(events)-1]
-	subscriptions := h.journal.Read(journal.Filter{Op: "event.subscribe"}).Entries
-	return !slices.ContainsFunc(streams, func(s front.Stream) bool {
-		return s.LastEventID != last.EventID && !slices.ContainsFunc(subscriptions, func(e journal.Entry) bool {
-			return e.Actor == s.Actor && e.AnsweredAfter >= last.Seq
-		})
-	})
 }
 
 // Unused lists the script's entries that have steps left.
