@@ -33,30 +33,41 @@ type Misfit struct {
 type Definitions struct {
 	prefix string
 	named  map[string]*jsonschema.Schema
+	// parsed maps the JSON of each further schema to its *jsonschema.Schema.
+	parsed sync.Map
 	// resolved maps each schema seen so far to its *jsonschema.Resolved.
 	resolved sync.Map
 }
 
 // New takes a JSON object of schemas by name, in which a reference is prefix and then a name.
 func New(prefix string, named any) (*Definitions, error) {
+	data, err := json.Marshal(named)
+	if err != nil {
+		return nil, err
+	}
 	d := &Definitions{prefix: prefix}
-	return d, d.convert(named, &d.named)
+	return d, d.decode(data, &d.named)
 }
 
 // Named returns a definition, or nil.
 func (d *Definitions) Named(name string) *jsonschema.Schema { return d.named[name] }
 
-// Parse reads a further schema, which may refer to the definitions.
+// Parse reads a further schema, which may refer to the definitions. Equal values give the same
+// schema, so that it is compiled once.
 func (d *Definitions) Parse(value any) (*jsonschema.Schema, error) {
-	schema := new(jsonschema.Schema)
-	return schema, d.convert(value, schema)
-}
-
-func (d *Definitions) convert(value, into any) error {
 	data, err := json.Marshal(value)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	schema := new(jsonschema.Schema)
+	if err := d.decode(data, schema); err != nil {
+		return nil, err
+	}
+	first, _ := d.parsed.LoadOrStore(string(data), schema)
+	return first.(*jsonschema.Schema), nil
+}
+
+func (d *Definitions) decode(data []byte, into any) error {
 	return json.Unmarshal(bytes.ReplaceAll(data, []byte(`"$ref":"`+d.prefix), []byte(`"$ref":"`+base)), into)
 }
 

@@ -70,3 +70,15 @@ func TestOnlyTheDefinitionsCanBeReferredTo(t *testing.T) {
 		assert.ErrorContains(t, err, "is not defined", name)
 	}
 }
+
+func TestEqualSchemasAreParsedOnce(t *testing.T) {
+	d, err := fit.New("#/$defs/", json.RawMessage(definitions))
+	require.NoError(t, err)
+	parse := func(name string) any {
+		schema, err := d.Parse(map[string]any{"$ref": "#/$defs/" + name})
+		require.NoError(t, err)
+		return schema
+	}
+	assert.Same(t, parse("node"), parse("node"))
+	assert.NotEqual(t, parse("node"), parse("dangling"))
+}
