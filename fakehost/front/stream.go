@@ -23,10 +23,9 @@ func (f *Front) Streams() []Stream {
 	streams := make([]Stream, len(open))
 	for i, s := range open {
 		s.mu.Lock()
-		_, greeting := unwrap(s.greeting)
 		_, last := unwrap(s.last)
+		streams[i] = Stream{Actor: s.actor, GreetingID: s.greetingID, LastEventID: last.ID}
 		s.mu.Unlock()
-		streams[i] = Stream{Actor: s.actor, GreetingID: greeting.ID, LastEventID: last.ID}
 	}
 	return streams
 }
@@ -36,10 +35,10 @@ type stream struct {
 	front *Front
 	actor string
 
-	mu      sync.Mutex
-	partial []byte // the start of a line whose end has not been written yet
-	// greeting and last are the data of those events, which is parsed only on demand.
-	greeting, last []byte
+	mu         sync.Mutex
+	partial    []byte // the start of a line whose end has not been written yet
+	last       []byte // the data of the last event, which is parsed only on demand
+	greetingID string
 }
 
 func (f *Front) open(actor string) *stream {
@@ -76,7 +75,8 @@ func (s *stream) pass(p []byte) []byte {
 		if data, ok := eventIn(line); ok {
 			s.last = append(s.last[:0], data...)
 		} else if isGreeting(data) {
-			s.greeting = bytes.Clone(data)
+			_, greeting := unwrap(data)
+			s.greetingID = greeting.ID
 		}
 	}
 	return whole
